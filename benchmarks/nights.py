@@ -26,10 +26,10 @@ from pathlib import Path
 from statistics import fmean
 
 from openbrain import Brain
+from openbrain.actions.create import create
+from openbrain.actions.review import Verdict, decide, loops_to_review
 from openbrain.config.home import Home
 from openbrain.config.settings import Model, Owner, Search, Settings, Source
-from openbrain.day.create import create
-from openbrain.day.review import Verdict, decide, loops_to_review
 from openbrain.workspace import open_workspace
 from tests.loopback import serve
 from tests.services.model import Prompt, ScriptedModel

@@ -16,10 +16,11 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from openbrain.agent.batch import Batch, Passage, Sentence, Trust
-from openbrain.agent.builtin import BuiltinReader, acts
-from openbrain.agent.builtin.english import plain
+from openbrain.access.trust import Trust
 from openbrain.config.settings import Owner
+from openbrain.readers.batch import Batch, Passage, Sentence
+from openbrain.readers.builtin import BuiltinReader, acts
+from openbrain.readers.builtin.english import plain
 from openbrain.sources.item import Item, Origin
 from openbrain.sources.mail.message import parse_message
 from openbrain.text.sentences import split

@@ -19,9 +19,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import mailbox
+from openbrain.actions.create import create
 from openbrain.config.home import Home
 from openbrain.config.settings import Limits, Owner, Search, Settings, Source
-from openbrain.day.create import create
 from openbrain.workspace import open_workspace
 
 BARE_READ = """

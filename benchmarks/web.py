@@ -25,9 +25,9 @@ import uvicorn
 
 from benchmarks import mailbox
 from openbrain import Brain
+from openbrain.actions.create import create
 from openbrain.config.home import Home
 from openbrain.config.settings import Owner, Search, Settings, Source
-from openbrain.day.create import create
 from openbrain.web.app import create_app
 from openbrain.web.guard import LOOPBACK, link
 

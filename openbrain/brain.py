@@ -11,17 +11,17 @@ from contextlib import AbstractContextManager
 from datetime import date, datetime, time
 from typing import TYPE_CHECKING, Any
 
+from openbrain.actions import loops
 from openbrain.config.home import Home
-from openbrain.day import loops
 from openbrain.wiki.entries import Status as Standing
 from openbrain.workspace import Workspace, open_workspace
 
 if TYPE_CHECKING:
-    from openbrain.day.ask import Answer
-    from openbrain.day.memory import Memory
-    from openbrain.day.status import Status
-    from openbrain.day.undo import Logged
-    from openbrain.night.report import RunReport
+    from openbrain.actions.ask import Answer
+    from openbrain.actions.memory import Memory
+    from openbrain.actions.status import Status
+    from openbrain.actions.undo import Logged
+    from openbrain.run.report import RunReport
     from openbrain.search import Hit
 
 
@@ -46,10 +46,10 @@ class Brain:
         progress: Callable[[str], None] = lambda _: None,
     ) -> RunReport:
         """Fetch and read these sources, or all. A source that fails is in the report."""
-        from openbrain.keeping import sync
-        from openbrain.night.run import Request
-        from openbrain.night.start import start
+        from openbrain.run.night import Request
+        from openbrain.run.start import start
         from openbrain.schedule.due import is_due
+        from openbrain.sync import exchange as sync
 
         with self._open() as workspace:
             zone = workspace.settings.owner.zone
@@ -105,7 +105,7 @@ class Brain:
         agent: str = "python",
     ) -> Memory:
         """Keep a note, marked as `agent`'s. `until` is its last day, `importance` from 0 to 1."""
-        from openbrain.day import memory
+        from openbrain.actions import memory
 
         note = memory.Note(
             text=text,
@@ -123,7 +123,7 @@ class Brain:
         self, query: str, top_k: int = 5, source: str | None = None, *, project: str | None = None
     ) -> list[Hit]:
         """Search the wiki and the archive, best first. `project` hides other projects' notes."""
-        from openbrain.day import memory
+        from openbrain.actions import memory
         from openbrain.search import Scope
 
         scope = Scope(private=True, project=project) if project else None
@@ -132,27 +132,27 @@ class Brain:
 
     def ask(self, question: str, earlier: Sequence[Answer] = ()) -> Answer:
         """Answer with checked citations. `earlier` is the conversation so far."""
-        from openbrain.day.ask import ask
+        from openbrain.actions.ask import ask
 
         with self._open() as workspace:
             return ask(workspace, question, earlier)
 
     def status(self) -> Status:
-        from openbrain.day.status import status
+        from openbrain.actions.status import status
 
         with self._open() as workspace:
             return status(workspace)
 
     def log(self, limit: int = 10) -> list[Logged]:
         """What the latest runs, commands and hand edits changed, newest first."""
-        from openbrain.day.undo import log
+        from openbrain.actions.undo import log
 
         with self._open() as workspace:
             return log(workspace, limit)
 
     def undo(self) -> Logged:
         """Reverse the last run or command, and keep whatever was edited since."""
-        from openbrain.day.undo import undo
+        from openbrain.actions.undo import undo
 
         with self._open() as workspace:
             return undo(workspace)

@@ -15,6 +15,7 @@ from unittest import mock
 from msgspec.structs import replace
 
 from openbrain import Brain, cli
+from openbrain.actions.create import create
 from openbrain.config.home import Home
 from openbrain.config.settings import (
     Model,
@@ -25,7 +26,6 @@ from openbrain.config.settings import (
     load_settings,
     save_settings,
 )
-from openbrain.day.create import create
 from openbrain.workspace import open_workspace
 
 MAYA = "Maya Lind <maya@fernway.example>"

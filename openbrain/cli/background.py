@@ -10,7 +10,7 @@ from openbrain.errors import OpenBrainError
 from openbrain.schedule import due
 
 if TYPE_CHECKING:
-    from openbrain.night.report import RunReport
+    from openbrain.run.report import RunReport
 
 
 def when_due(run: Callable[[], "RunReport"]) -> "RunReport | None":
@@ -25,14 +25,14 @@ def when_due(run: Callable[[], "RunReport"]) -> "RunReport | None":
     if report and not report.ok:
         _announce_failure(home, [source.name for source in report.sources if source.error])
     if due.digest_due(home, settings):
-        from openbrain.day.notifications import send_digest
+        from openbrain.actions.notifications import send_digest
 
         send_digest(home)
     return report
 
 
 def _announce_failure(home: Home, sources: list[str]) -> None:
-    from openbrain.day.notifications import send_failure
+    from openbrain.actions.notifications import send_failure
 
     with suppress(OSError):  # the disk may be why the night failed
         send_failure(home, sources)

@@ -23,7 +23,7 @@ MENU = {
     },
     "Memory": {"search show sql reindex": "search", "remember ask chat": "memory"},
     "Agents": {"connect context mcp hook": "agents", "private client": "privacy"},
-    "Your data": {"forget backup restore sync": "keeping", "import export": "exchange"},
+    "Your data": {"forget backup restore sync": "backup", "import export": "transfer"},
 }
 _MODULES = {
     name: module

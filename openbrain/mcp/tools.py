@@ -16,10 +16,11 @@ import msgspec
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
+from openbrain.access import audit
+from openbrain.actions import loops, memory
+from openbrain.actions.clients import Refused, client_named, scope_of
 from openbrain.config.home import Home
 from openbrain.config.settings import Client
-from openbrain.day import audit, loops, memory
-from openbrain.day.clients import Refused, client_named, scope_of
 from openbrain.mcp.changes import changes_since
 from openbrain.search import Hit
 from openbrain.search.contents import meta_of, title_of

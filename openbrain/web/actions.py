@@ -5,8 +5,8 @@ from urllib.parse import unquote
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from openbrain.day import loops
-from openbrain.day.undo import undo as undo_last
+from openbrain.actions import loops
+from openbrain.actions.undo import undo as undo_last
 from openbrain.errors import OpenBrainError
 from openbrain.web.visit import Visit, redirect
 from openbrain.wiki.entries import Status

@@ -4,9 +4,9 @@ import msgspec
 from starlette.responses import Response
 
 from openbrain import search as searching
-from openbrain.day import loops
-from openbrain.day.status import status as status_of
-from openbrain.day.undo import undo as undo_last
+from openbrain.actions import loops
+from openbrain.actions.status import status as status_of
+from openbrain.actions.undo import undo as undo_last
 from openbrain.web import actions
 from openbrain.web.visit import Visit
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from starlette.responses import Response
 
+from openbrain.actions.editing import editing
 from openbrain.config.files import write_atomically
-from openbrain.day.editing import editing
 from openbrain.errors import OpenBrainError
 from openbrain.search.reading import NotFound
 from openbrain.web.revisions import changed_lines

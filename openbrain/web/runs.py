@@ -6,9 +6,9 @@ from datetime import date, timedelta
 
 from starlette.responses import Response
 
+from openbrain.actions.status import status
 from openbrain.archive.runs import Run
-from openbrain.day.status import status
-from openbrain.night.report import Changed, listed
+from openbrain.run.report import Changed, listed
 from openbrain.search.reading import NotFound
 from openbrain.web.visit import Visit
 from openbrain.wiki import history, ledger

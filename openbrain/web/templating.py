@@ -6,8 +6,8 @@ from datetime import date, datetime
 import jinja2
 from markupsafe import Markup, escape
 
-from openbrain.pages.screen import count
 from openbrain.text.clean import printable, shorten
+from openbrain.views.screen import count
 from openbrain.wiki.escape import web_address
 from openbrain.wiki.fields import role
 

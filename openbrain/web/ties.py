@@ -8,11 +8,11 @@ from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from openbrain.pages import themes
 from openbrain.search.contents import title_of
 from openbrain.search.links import LinkGraph
 from openbrain.search.reading import Library
 from openbrain.text.words import keywords
+from openbrain.views import themes
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import unescape

@@ -2,9 +2,9 @@
 
 from starlette.responses import Response
 
-from openbrain.day.loops import question
-from openbrain.pages.agenda import agenda, by_date
-from openbrain.pages.screen import footnotes
+from openbrain.actions.loops import question
+from openbrain.views.agenda import agenda, by_date
+from openbrain.views.screen import footnotes
 from openbrain.web.runs import account_of
 from openbrain.web.visit import Visit
 from openbrain.wiki.entries import Direction, Entry, Kind

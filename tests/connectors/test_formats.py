@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 
 from openbrain.sources import Origin
-from tests.exchange.samples import held
 from tests.shared import DATA, needs_data
+from tests.transfer.samples import held
 
 pytestmark = needs_data
 FORMATS = DATA / "formats"

@@ -3,8 +3,8 @@
 from datetime import UTC, date, datetime
 from itertools import product
 
-from openbrain.night.gather import Intake
-from openbrain.night.report import SourceReport
+from openbrain.run.gather import Intake
+from openbrain.run.report import SourceReport
 from openbrain.sources import Genre, Item, Origin, Person
 from tests.rig import MAYA, PRIYA, TOM
 

@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
-from openbrain.day import audit
-from openbrain.day.editing import editing
+from openbrain.access import audit
+from openbrain.actions.editing import editing
 from openbrain.mcp import tools
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry, Evidence, Kind, entry_id

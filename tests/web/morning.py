@@ -5,8 +5,8 @@ from functools import partial
 
 import lxml.html
 
+from openbrain.actions.editing import editing
 from openbrain.archive.runs import Refused, Usage
-from openbrain.day.editing import editing
 from openbrain.sources.item import Genre, Item, Person
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Direction, Entry, Evidence, Party

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from openbrain.day.editing import editing
+from openbrain.actions.editing import editing
 from openbrain.wiki import lines
 from tests.rig import MAYA, PRIYA, TOM
 

@@ -25,7 +25,7 @@ def context(
     """Print what an agent needs to know at its start."""
     from pathlib import Path
 
-    from openbrain.day import context
+    from openbrain.actions import context
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
@@ -71,8 +71,8 @@ def connect(
     """Give an agent's host the server, the hooks and a pointer to the wiki."""
     from openbrain.config.home import Home
     from openbrain.config.settings import load_settings
-    from openbrain.day import hosts
-    from openbrain.day.hosts.catalog import host_named
+    from openbrain.install import hosts
+    from openbrain.install.hosts.catalog import host_named
 
     chosen, home = host_named(host), Home()
     if not remove:
@@ -95,8 +95,8 @@ def connect(
 )
 def hook(invocation: typer.Context) -> None:
     """`hook start|queue HOST HOME`, which a host runs. It always exits 0."""
+    from openbrain.actions import hooks
     from openbrain.config.home import Home
-    from openbrain.day import hooks
     from openbrain.errors import OpenBrainError
 
     try:

@@ -15,8 +15,8 @@ def demo() -> None:
     import tempfile
     from pathlib import Path
 
-    from openbrain.cli import account
-    from openbrain.demo import replay
+    from openbrain.cli import run_report as account
+    from openbrain.cli.demo import replay
 
     folder = Path(tempfile.mkdtemp(prefix="openbrain-demo-"))
     for night, report in replay(folder):

@@ -18,7 +18,7 @@ def doctor(
     import msgspec
 
     from openbrain.config.home import Home
-    from openbrain.day.doctor import examine
+    from openbrain.install.doctor import examine
 
     if as_job:  # one line, which the probe can tell from whatever else the job prints
         return typer.echo(msgspec.json.encode(list(examine(Home(), as_job=True))))
@@ -41,7 +41,7 @@ def uninstall(
 ) -> None:
     """Remove the jobs, the wake, the agents' connections and the secrets. The wiki stays."""
     from openbrain.config.home import Home
-    from openbrain.day.uninstall import uninstall
+    from openbrain.install.uninstall import uninstall
 
     home, what = Home(), "the jobs, the wake, the agents' connections and every stored key"
     if not yes and not interactive():

@@ -9,8 +9,8 @@ from openbrain.cli.output import interactive, progress, say, warn
 from openbrain.errors import UsageError
 
 if TYPE_CHECKING:
+    from openbrain.cli.wizard.flags import Flags
     from openbrain.config.home import Home
-    from openbrain.wizard.flags import Flags
 
 app = typer.Typer()
 
@@ -77,8 +77,8 @@ def init(
     """
     given = {flag: value for flag, value in locals().items() if flag != "yes"}
 
+    from openbrain.cli.wizard.flags import Flags
     from openbrain.config.home import Home
-    from openbrain.wizard.flags import Flags
     from openbrain.workspace import storage_errors
 
     home, flags = Home(), Flags(**given)
@@ -88,7 +88,7 @@ def init(
 
 
 def _take_flags(home: "Home", flags: "Flags") -> bool:
-    from openbrain.wizard.unattended import set_up
+    from openbrain.cli.wizard.unattended import set_up
 
     return set_up(home, flags, say, _first_run)
 
@@ -100,8 +100,8 @@ def _ask(home: "Home", flags: "Flags") -> bool:
             "Add --yes to take the flags and defaults. See `openbrain init --help`.",
         )
     from openbrain.cli.dialogue import Terminal
-    from openbrain.wizard.asking import Interview
-    from openbrain.wizard.steps import set_up
+    from openbrain.cli.wizard.asking import Interview
+    from openbrain.cli.wizard.steps import set_up
 
     try:
         return set_up(Interview(home, flags, Terminal(), progress), _first_run)
@@ -112,7 +112,7 @@ def _ask(home: "Home", flags: "Flags") -> bool:
 
 def _first_run() -> bool:
     from openbrain import Brain
-    from openbrain.cli import account
+    from openbrain.cli import run_report as account
 
     with progress() as show:
         report = Brain().run(progress=show)

@@ -10,7 +10,7 @@ from openbrain.cli.output import Json, say, say_json, warn
 if TYPE_CHECKING:
     from datetime import date
 
-    from openbrain.day.loops import Commitment
+    from openbrain.actions.loops import Commitment
 
 app = typer.Typer()
 

@@ -10,7 +10,7 @@ import typer
 from openbrain.cli.output import Json, complain, interactive, say, say_json, warn
 
 if TYPE_CHECKING:
-    from openbrain.day.ask import Answer
+    from openbrain.actions.ask import Answer
 
 app = typer.Typer()
 
@@ -35,7 +35,7 @@ def remember(
     json: Json = False,
 ) -> None:
     """Keep a note in the wiki."""
-    from openbrain.day import memory
+    from openbrain.actions import memory
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:

@@ -7,8 +7,8 @@ import typer
 from openbrain.cli.output import Json, say, say_json, warn
 
 if TYPE_CHECKING:
+    from openbrain.actions.privacy import Group, Marked
     from openbrain.config.settings import Client
-    from openbrain.day.privacy import Group, Marked
 
 app = typer.Typer()
 client = typer.Typer(help="Limit what an agent's client may do.", no_args_is_help=True)
@@ -31,7 +31,7 @@ def private(
     json: Json = False,
 ) -> None:
     """Keep something from agents and notifications, and list what is kept from them."""
-    from openbrain.day import privacy
+    from openbrain.actions import privacy
     from openbrain.errors import UsageError
     from openbrain.workspace import open_workspace
 
@@ -87,8 +87,8 @@ def set_limits(
     ] = None,
 ) -> None:
     """Change a client's limits. They hold from its next call."""
-    from openbrain.day import clients
-    from openbrain.day.hosts.catalog import all_hosts
+    from openbrain.actions import clients
+    from openbrain.install.hosts.catalog import all_hosts
     from openbrain.workspace import open_workspace
 
     given = {"read_only": read_only, "private": private, "sources": source, "folders": folder}
@@ -102,7 +102,7 @@ def set_limits(
 @client.command()
 def reset(name: Name) -> None:
     """Take a client back to the default: it reads and remembers, and sees nothing private."""
-    from openbrain.day import clients
+    from openbrain.actions import clients
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:

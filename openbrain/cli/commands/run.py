@@ -8,7 +8,7 @@ import openbrain
 from openbrain.cli.output import Json, interactive, progress, say, say_json
 
 if TYPE_CHECKING:
-    from openbrain.night.report import RunReport
+    from openbrain.run.report import RunReport
 
 app = typer.Typer()
 
@@ -57,7 +57,7 @@ def run(
             say("No run is due.")
         return
 
-    from openbrain.cli import account
+    from openbrain.cli import run_report as account
 
     if json:
         say_json(report)
@@ -78,7 +78,7 @@ def log(
     json: Json = False,
 ) -> None:
     """Show what the latest runs, commands and hand edits changed."""
-    from openbrain.cli.account import tell_changes
+    from openbrain.cli.run_report import tell_changes
 
     if refused:
         return _refusals(limit, json)
@@ -96,7 +96,7 @@ def log(
 @app.command()
 def undo() -> None:
     """Take back the last run or command. Later hand edits stay."""
-    from openbrain.cli.account import tell_changes
+    from openbrain.cli.run_report import tell_changes
 
     undone = openbrain.Brain().undo()
     say(f"Undid: {undone.summary}, {undone.at:%Y-%m-%d %H:%M}")

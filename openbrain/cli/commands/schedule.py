@@ -44,7 +44,7 @@ def set_schedule(
     _read_back(settings)
     if no_install:
         return say("Saved. No job was installed.")
-    from openbrain.wizard.setup import install_job, keep_keys
+    from openbrain.cli.wizard.setup import install_job, keep_keys
 
     for line in keep_keys(home, settings):
         say(line)
@@ -146,7 +146,7 @@ def digest(
     hour: Annotated[str, typer.Argument(help="An hour such as 8am, or off.")],
 ) -> None:
     """Choose the hour of the notification that sums up the day."""
-    from openbrain.wizard import values
+    from openbrain.cli.wizard import values
 
     chosen = values.hour(hour)
     settings = _save(*_open(), digest_hour=chosen)

@@ -36,7 +36,7 @@ def add(
     exclude: Exclude = None,
 ) -> None:
     """Add a source."""
-    from openbrain.day import sources
+    from openbrain.actions import sources
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
@@ -109,7 +109,7 @@ def edit(name: Name, goal: Goal = None, options: Set = None, exclude: Exclude = 
 @source.command()
 def remove(name: Name) -> None:
     """Stop reading a source, and delete its secret. What it brought stays."""
-    from openbrain.day import sources
+    from openbrain.actions import sources
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
@@ -134,7 +134,7 @@ def resume(name: Name) -> None:
 @source.command()
 def test(name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None) -> None:
     """Prove that a source, or each one, can be read."""
-    from openbrain.day import sources
+    from openbrain.actions import sources
     from openbrain.workspace import open_workspace
 
     failed = False
@@ -159,8 +159,8 @@ def auth(
     ] = False,
 ) -> None:
     """Sign in to a source's service."""
+    from openbrain.actions import sources
     from openbrain.cli.dialogue import Terminal
-    from openbrain.day import sources
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
@@ -177,7 +177,7 @@ def auth(
 
 
 def _edit(name: str, options: Mapping[str, str], **changes: object) -> None:
-    from openbrain.day import sources
+    from openbrain.actions import sources
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:

@@ -9,7 +9,7 @@ import openbrain
 from openbrain.cli.output import Json, complain, say, say_json
 
 if TYPE_CHECKING:
-    from openbrain.day.status import Status
+    from openbrain.actions.status import Status
 
 app = typer.Typer()
 

@@ -7,7 +7,7 @@ import typer
 from openbrain.cli.output import Json, interactive, say, say_json, warn
 
 if TYPE_CHECKING:
-    from openbrain.pages.agenda import Agenda
+    from openbrain.views.agenda import Agenda
     from openbrain.wiki.entries import Entry
 
 app = typer.Typer()
@@ -20,8 +20,8 @@ SKIP, QUIT = ("\r", "\n", " "), ("q", "\x1b", "")
 @app.command()
 def today(json: Json = False) -> None:
     """Show what needs you today."""
-    from openbrain.day.today import as_json
-    from openbrain.pages.agenda import agenda
+    from openbrain.actions.today import as_json
+    from openbrain.views.agenda import agenda
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
@@ -39,7 +39,7 @@ def review(
     ] = None,
 ) -> None:
     """Settle old loops with one key each: done, drop, snooze, not mine or reopen."""
-    from openbrain.day.review import Verdict, decide, loops_to_review
+    from openbrain.actions.review import Verdict, decide, loops_to_review
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
@@ -77,7 +77,7 @@ def _key() -> str:
 
 
 def _show(agenda: "Agenda") -> None:
-    from openbrain.pages import screen
+    from openbrain.views import screen
 
     for problem in agenda.problems:
         warn(problem)

@@ -1,0 +1,1 @@
+"""Who may change what and who may see what. Both are decided here and nowhere else."""

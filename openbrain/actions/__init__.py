@@ -1,0 +1,1 @@
+"""One module for each thing that the owner or an agent does."""

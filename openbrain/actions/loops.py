@@ -1,0 +1,142 @@
+"""Listing and settling commitments and questions."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time
+
+from openbrain.actions.editing import editing
+from openbrain.errors import UsageError
+from openbrain.text.clean import one_line
+from openbrain.wiki import layout
+from openbrain.wiki.draft import Draft
+from openbrain.wiki.entries import Basis, Direction, Entry, Evidence, Kind, Status
+from openbrain.wiki.hand_edits import amend
+from openbrain.workspace import Workspace
+
+LONGEST_ANSWER = 5000
+
+
+@dataclass(frozen=True)
+class Receipt:
+    item: str
+    at: datetime
+    quote: str
+
+
+@dataclass(frozen=True)
+class Commitment:
+    id: str
+    text: str
+    direction: Direction
+    basis: Basis
+    counterparty: str | None
+    """An address, or else a name."""
+    name: str | None
+    due: date | None
+    due_wording: str | None
+    status: Status
+    snoozed_until: date | None
+    unconfirmed: bool
+    evidence: tuple[Receipt, ...]
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    text: str
+    status: str
+    """active, answered or stale."""
+    answer: str | None
+    why: str | None
+
+
+def commitments(workspace: Workspace, *, all: bool = False) -> list[Commitment]:
+    entries = read_intact(workspace, layout.COMMITMENTS).entries(Kind.COMMITMENT, archived=all)
+    return [commitment(workspace, entry) for entry in entries if all or entry.live]
+
+
+def questions(workspace: Workspace, *, all: bool = False) -> list[Question]:
+    entries = read_intact(workspace, layout.QUESTIONS).entries(Kind.QUESTION, archived=all)
+    return [found for found in map(question, entries) if all or found.status == "active"]
+
+
+def set_status(workspace: Workspace, prefix: str, status: Status) -> Commitment:
+    summary = {Status.DONE: "Close", Status.DROPPED: "Drop", Status.OPEN: "Reopen"}[status]
+    with editing(workspace, f"{summary} a commitment") as draft:
+        entry = draft.find(prefix, Kind.COMMITMENT)
+        amend(draft, entry, changed := layout.restored(replace(entry, status=status)))
+    return commitment(workspace, changed)
+
+
+def snooze(workspace: Workspace, prefix: str, when: str | date) -> Commitment:
+    """Keep the commitment out of sight until then. Its date stays as it is."""
+    day = when if isinstance(when, date) else future_day(when, workspace.settings.now())
+    if day <= workspace.settings.today():
+        raise UsageError(f"{day} is not in the future.", "Give a later day.")
+    with editing(workspace, "Snooze a commitment") as draft:
+        entry = draft.find(prefix, Kind.COMMITMENT)
+        if entry.status is not Status.OPEN:
+            raise UsageError(f"{entry.id} is {entry.status}.", "Only an open one can be snoozed.")
+        amend(draft, entry, changed := layout.restored(replace(entry, snoozed=day)))
+    return commitment(workspace, changed)
+
+
+def answer(workspace: Workspace, prefix: str, text: str) -> Question:
+    if not 0 < len(one_line(text)) <= LONGEST_ANSWER:
+        raise UsageError(
+            f"An answer has 1 to {LONGEST_ANSWER:,} characters.", "Nothing was changed."
+        )
+    with editing(workspace, "Answer a question") as draft:
+        entry = draft.find(prefix, Kind.QUESTION)
+        amend(draft, entry, changed := replace(entry, answer=one_line(text), status=Status.OPEN))
+    return question(changed)
+
+
+def commitment(workspace: Workspace, entry: Entry) -> Commitment:
+    def receipt(evidence: Evidence) -> Receipt:
+        stored = workspace.archive.items.get(evidence.ref)  # a second machine has only the wiki
+        midnight = datetime.combine(evidence.day, time(), workspace.settings.owner.zone)
+        return Receipt(evidence.ref, stored.item.at if stored else midnight, evidence.quote)
+
+    party = entry.party
+    return Commitment(
+        id=entry.id,
+        text=entry.text,
+        direction=entry.direction,
+        basis=entry.basis,
+        counterparty=party.address or party.name if party else None,
+        name=party.name if party else None,
+        due=entry.due,
+        due_wording=entry.wording or None,
+        status=entry.status,
+        snoozed_until=entry.snoozed,
+        unconfirmed=entry.unconfirmed,
+        evidence=tuple(map(receipt, entry.evidence)),
+    )
+
+
+def question(entry: Entry) -> Question:
+    waiting = "active" if entry.live and entry.section != layout.STALE else "stale"
+    status = "answered" if entry.answer else waiting
+    return Question(entry.id, entry.text, status, entry.answer or None, entry.why or None)
+
+
+def read_intact(workspace: Workspace, page: str) -> Draft:
+    """An older version of a broken page is not passed off as the truth."""
+    draft = workspace.wiki.read()
+    if page in draft.problems:
+        raise draft.problems[page]
+    return draft
+
+
+def future_day(when: str, now: datetime) -> date:
+    from openbrain.text.deadlines import resolve
+
+    units = {"d": "days", "w": "weeks"}
+    wording = re.sub(
+        r"^\+?(\d+) ?([dw])[a-z]*$", lambda m: f"in {m[1]} {units[m[2]]}", when.strip()
+    )
+    day = resolve("in 1 week" if wording.lower() == "next week" else wording, now)
+    if day is None:
+        raise UsageError(f"{when!r} is not a day.", "Use 2026-03-09, friday, tomorrow, 3d or 2w.")
+    return day

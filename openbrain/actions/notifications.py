@@ -1,0 +1,39 @@
+"""What the background job puts on the desktop. It gives counts and names, and quotes nothing."""
+
+from collections.abc import Sequence
+
+from openbrain.config import clock
+from openbrain.config.files import write_atomically
+from openbrain.config.home import Home
+from openbrain.schedule import due
+from openbrain.schedule.notify import notify
+from openbrain.views.agenda import agenda
+from openbrain.workspace import open_workspace
+
+
+def send_digest(home: Home) -> None:
+    """Sum up the day, unless it is empty."""
+    with open_workspace(home.path) as workspace:
+        today = agenda(workspace, workspace.wiki.read(), private=False)
+        due.record_digest(home, workspace.settings)
+    counts = (
+        (sum(entry.due == today.day for entry in today.due_soon), "due"),
+        (len(today.overdue), "overdue"),
+        (len(today.questions), "question" if len(today.questions) == 1 else "questions"),
+        (len(today.problems), "problem" if len(today.problems) == 1 else "problems"),
+    )
+    if text := ", ".join(f"{count} {what}" for count, what in counts if count):
+        notify("OpenBrain", text)
+
+
+def send_failure(home: Home, sources: Sequence[str]) -> None:
+    """Once a day, however often the night is tried again."""
+    stamp, today = (
+        home.logs / "failure-notified",
+        clock.now().astimezone().date().isoformat().encode(),
+    )
+    if not (stamp.exists() and stamp.read_bytes() == today):
+        what = ", ".join(sources) or "The run"
+        notify("OpenBrain missed a night", f"{what} failed. Run `openbrain doctor`.")
+        if home.path.is_dir():
+            write_atomically(stamp, today)

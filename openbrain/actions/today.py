@@ -1,0 +1,49 @@
+"""The agenda in the shapes that `commitments --json` and `questions --json` use."""
+
+from collections.abc import Iterable
+
+from openbrain.actions import loops
+from openbrain.views.agenda import Agenda
+from openbrain.wiki.entries import Entry, Kind
+from openbrain.workspace import Workspace
+
+_LISTS = ("overdue", "due_soon", "waiting", "coming_up", "cancelled", "new", "questions", "finds")
+_AS_THEY_ARE = ("day", "problems", "open_loops", "old_loops", "shelved")
+
+
+def as_json(workspace: Workspace, agenda: Agenda) -> dict[str, object]:
+    """Whole lists, not just what fits on a screen."""
+
+    def listed(entries: Iterable[Entry]) -> list[object]:
+        return [_entry(workspace, entry) for entry in entries]
+
+    meetings = [
+        {
+            "item": meeting.ref,
+            "time": meeting.time or None,
+            "title": meeting.title,
+            "attendees": [party.address or party.name for party in meeting.attendees],
+            "loops": listed(meeting.loops),
+            "unconfirmed": meeting.unconfirmed,
+        }
+        for meeting in agenda.meetings
+    ]
+    return {
+        **{name: getattr(agenda, name) for name in _AS_THEY_ARE},
+        **{name: listed(getattr(agenda, name)) for name in _LISTS},
+        "meetings": meetings,
+    }
+
+
+def _entry(workspace: Workspace, entry: Entry) -> object:
+    if entry.kind is Kind.COMMITMENT:
+        return loops.commitment(workspace, entry)
+    if entry.kind is Kind.QUESTION:
+        return loops.question(entry)
+    details = {"url": entry.url or None, "why": entry.why} if entry.kind is Kind.FIND else {}
+    return {
+        "id": entry.id,
+        "text": entry.text,
+        "on": entry.on,
+        "unconfirmed": entry.unconfirmed,
+    } | details

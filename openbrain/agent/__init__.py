@@ -1,1 +1,0 @@
-"""One session per source: triage, read, check, apply."""

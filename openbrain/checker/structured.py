@@ -1,0 +1,146 @@
+"""To-dos and events that a source knows as data. They need no reader, but the same trust."""
+
+from dataclasses import replace
+from datetime import date, datetime
+
+from openbrain.access.trust import Trust
+from openbrain.archive.items import Stored, identity_of
+from openbrain.checker.case import Case, evidence_from
+from openbrain.checker.known import restates
+from openbrain.checker.notes import same_sender
+from openbrain.sources.item import Event, Genre, Item, Task
+from openbrain.text import deadlines
+from openbrain.text.clean import one_line, shorten
+from openbrain.text.words import keywords
+from openbrain.wiki import layout
+from openbrain.wiki.entries import Basis, Direction, Entry, Evidence, Kind, Status, entry_id
+
+SAME_TASK = 0.5
+LONGEST_QUOTE = 600
+
+
+def note_tasks(case: Case, stored: Stored, trust: Trust, previous: Item | None) -> None:
+    """Open, move and close the item's to-dos, as far as they differ from the `previous` version."""
+    item = stored.item
+    before = {task.key: task for task in previous.tasks} if previous else {}
+    quotes = {_quote(task) for task in item.tasks}
+    for task in item.tasks if trust in (Trust.OWNER, Trust.KNOWN) else ():
+        was = before.get(task.key)
+        name = entry_id(Kind.COMMITMENT, "task", identity_of(item.kind, item.key), task.key)
+        if task == was or not keywords(task.text) or case.draft.ledger.forgotten(name):
+            continue
+        evidence = evidence_from(stored.ref, item, trust, _quote(task))
+        entry = case.draft.get(name) or _same_task(case, stored, trust, task, quotes)
+        if entry:
+            _update_task(case, entry, task, was, evidence)
+        elif not task.done:
+            entry = Entry(
+                id=name,
+                text=shorten(task.text, 300),
+                page=layout.COMMITMENTS,
+                direction=Direction.I_OWE if task.mine else Direction.OWED_TO_ME,
+                basis=Basis.PROMISED if task.mine and trust is Trust.OWNER else Basis.ASKED,
+                party=case.people.party(task.other) if task.other else None,
+                due=task.due or _due_in_words(task, item.at),
+                evidence=(evidence,),
+            )
+            case.keep(entry)
+
+
+def note_events(case: Case, stored: Stored, trust: Trust, *, recurring: bool) -> None:
+    """Keep bookings and appointments. Meetings and routines stay in the calendar's own items."""
+    item = stored.item
+    for event in item.events if trust is not Trust.IMPOSTOR else ():
+        name = entry_id(Kind.LOGISTICS, "event", event.key)
+        entry = case.draft.get(name)
+        cited = evidence_from(stored.ref, item, trust, _quote(event))
+        if entry is None and (legs := _legs_cancelled(case, item, event)):
+            for leg in legs:
+                whole = Event(
+                    key=event.key,
+                    text=f"Cancelled: {leg.text}",
+                    day=leg.on or event.day,
+                    cancelled=True,
+                )
+                _update_event(case, leg, whole, cited)
+            continue
+        if entry is None:
+            routine = item.genre is Genre.RECORD and (recurring or event.attendees)
+            past = item.genre is Genre.RECORD and event.day < case.batch.today
+            if routine or past or case.draft.ledger.forgotten(name):
+                continue
+            entry = Entry(
+                id=name, text="", page=layout.LOGISTICS, unconfirmed=trust is Trust.STRANGER
+            )
+        elif trust is Trust.STRANGER and not same_sender(case, entry, item.author):
+            continue
+        _update_event(case, entry, event, cited)
+
+
+def _legs_cancelled(case: Case, item: Item, event: Event) -> list[Entry]:
+    """A cancellation may give only the reference of a journey, whose legs are separate entries."""
+    if not event.cancelled or item.genre is Genre.RECORD:
+        return []
+    said = keywords(event.text) - keywords("Cancelled")
+    return [
+        entry
+        for entry in case.draft.entries(Kind.LOGISTICS)
+        if entry.live and said <= keywords(entry.text)
+        if same_sender(case, entry, item.author)
+    ]
+
+
+def _update_event(case: Case, entry: Entry, event: Event, evidence: Evidence) -> None:
+    if evidence in entry.evidence:
+        return
+    stored = case.fetch(evidence.ref)
+    last = case.fetch(entry.evidence[-1].ref) if entry.evidence else None
+    edited = stored and last and stored.item.key == last.item.key
+    if last and stored and not edited and stored.item.at < last.item.at:
+        return
+    status = Status.DROPPED if event.cancelled else Status.OPEN
+    entry = replace(entry, evidence=(*entry.evidence, evidence))
+    case.keep(case.revised(entry, text=shorten(event.text, 300), on=event.day, status=status))
+
+
+def _update_task(case: Case, entry: Entry, task: Task, was: Task | None, cited: Evidence) -> None:
+    reworded = cited.quote not in (evidence.quote for evidence in entry.evidence)
+    typed = _due_in_words(task, case.when(cited)) if reworded else None
+    changed = case.revised(entry, due=task.due or typed or entry.due)
+    if task.done and entry.status is Status.OPEN:
+        changed = case.revised(changed, status=Status.DONE)
+    elif was and was.done and not task.done:
+        changed = layout.restored(case.revised(changed, status=Status.OPEN))
+    if entry.evidence and entry.text == shorten(entry.evidence[-1].quote, 300):
+        changed = case.revised(changed, text=shorten(task.text, 300))
+    if changed != entry:
+        case.keep(replace(changed, evidence=tuple(dict.fromkeys((*entry.evidence, cited)))))
+
+
+def _same_task(
+    case: Case, stored: Stored, trust: Trust, task: Task, siblings: set[str]
+) -> Entry | None:
+    """The commitment behind a to-do that was reworded, or that another source opened."""
+    for entry in case.holdings.like(Kind.COMMITMENT, task.text, SAME_TASK):
+        cited = [other for e in entry.evidence if (other := case.fetch(e.ref))]
+        if (entry.direction is Direction.I_OWE) != task.mine:
+            continue
+        if any(other.item.key == stored.item.key for other in cited):
+            gone = entry.evidence[-1].quote not in siblings - {_quote(task)}
+            if gone and (entry.live or task.done or entry.evidence[-1].quote == _quote(task)):
+                return entry
+            continue
+        allowed = trust is Trust.OWNER or case.people.is_party(stored.item.author, entry.party)
+        too_old = task.done and cited and stored.item.at < cited[0].item.at
+        if entry.live and restates(task.text, entry.text) and allowed and not too_old:
+            return entry
+    return None
+
+
+def _due_in_words(task: Task, at: datetime) -> date | None:
+    """Read only when the words are new, since the item's time moves with every edit."""
+    return deadlines.resolve(deadlines.find(task.text), at)
+
+
+def _quote(part: Task | Event) -> str:
+    return one_line(part.text)[:LONGEST_QUOTE].rstrip()

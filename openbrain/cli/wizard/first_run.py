@@ -1,0 +1,77 @@
+"""What the first run will take, worked out from the items that it will read."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from msgspec import structs
+
+from openbrain.cli.wizard.asking import Interview
+from openbrain.config.presets import address, is_local
+from openbrain.config.settings import Settings
+from openbrain.llm.budget import estimate_tokens
+from openbrain.run.night import Request
+from openbrain.run.start import start
+from openbrain.workspace import Workspace, open_workspace
+
+# Round assumptions, not measurements. The owner is told that the result is rough.
+HEADER_TOKENS = 40
+BATCH_TOKENS = 3000
+INSTRUCTION_TOKENS = 1500
+REPLY_SHARE = 0.2
+HOSTED_TOKENS_A_MINUTE = 20_000
+LOCAL_TOKENS_A_MINUTE = 3000
+
+
+def wants_first_run(interview: Interview) -> bool:
+    settings = interview.settings
+    if interview.flags.run is False or all(source.paused for source in settings.sources):
+        return False
+    if settings.model.name == "builtin":
+        interview.say(
+            "The built-in reader uses no tokens. Files take seconds or a few minutes, a service as "
+            f"long as its download, and a run stops after {settings.limits.run_minutes:g} minutes."
+        )
+    else:
+        if not interview.confirm("Fetch now, for an estimate? No model is called yet.", True):
+            return False
+        with open_workspace(interview.home.path) as workspace:
+            with interview.progress() as show:
+                _fetch(workspace, show)
+            interview.say(estimate(settings, _queued_sizes(workspace)))
+    return interview.confirm("Do the first run now?", True)
+
+
+def estimate(settings: Settings, sizes: list[int]) -> str:
+    """`sizes` holds each unread item's tokens."""
+    model, limits = settings.model, settings.limits
+    text = sum(sizes) + HEADER_TOKENS * len(sizes)
+    sent = text + INSTRUCTION_TOKENS * math.ceil(text / BATCH_TOKENS)
+    received = int(text * REPLY_SHARE)
+    tokens = sent + received
+    speed = LOCAL_TOKENS_A_MINUTE if is_local(address(model)) else HOSTED_TOKENS_A_MINUTE
+    cost = (sent * (model.input_price or 0) + received * (model.output_price or 0)) / 1e6
+    runs = math.ceil(max(tokens / limits.run_tokens, tokens / speed / limits.run_minutes))
+    money = f", ${max(cost, 0.01):.2f}" if cost else ""
+    spread = f" The limits of a run spread that over {runs} runs, newest first." if runs > 1 else ""
+    return (
+        f"Items to read: {len(sizes):,}. Roughly {round(tokens, -2):,} tokens{money} and "
+        f"{math.ceil(tokens / speed):,} min; less if much of it is bulk mail.{spread}"
+    )
+
+
+def _fetch(workspace: Workspace, progress: Callable[[str], None]) -> None:
+    """A run that can afford no model call: it stores and queues everything, for the real one."""
+    settings = workspace.settings
+    broke = structs.replace(settings, limits=structs.replace(settings.limits, run_tokens=1))
+    names = [source.name for source in settings.sources if not source.paused]
+    request = Request(sources=names, progress=progress)
+    start(replace(workspace, settings=broke), request, dry_run=False, if_due=False)
+
+
+def _queued_sizes(workspace: Workspace) -> list[int]:
+    archive = workspace.archive
+    sources = (source for source in workspace.settings.sources if not source.paused)
+    queued = {waiting.item for source in sources for waiting in archive.queue.pending(source.name)}
+    stored = filter(None, map(archive.items.by_id, queued))
+    return [estimate_tokens(each.item.text) for each in stored]

@@ -1,0 +1,142 @@
+"""The wizard from start to end, with its shorter steps."""
+
+import os
+import shlex
+import subprocess
+from collections.abc import Callable
+from functools import partial
+
+from openbrain.actions.create import create
+from openbrain.cli.wizard import setup, values
+from openbrain.cli.wizard.asking import Interview, walk
+from openbrain.cli.wizard.first_run import wants_first_run
+from openbrain.cli.wizard.model import ask_model
+from openbrain.cli.wizard.sources import ask_sources
+from openbrain.config.secrets import StoredSecret
+from openbrain.errors import OpenBrainError
+from openbrain.install import hosts
+from openbrain.llm import tracing
+from openbrain.schedule import due, jobs, system, wake
+from openbrain.workspace import open_workspace
+
+
+def set_up(interview: Interview, run: Callable[[], bool]) -> bool:
+    """False if the first run failed."""
+    home, scheduling, ok = interview.home, not interview.flags.no_schedule, True
+
+    def first_run(interview: Interview) -> None:
+        nonlocal ok
+        ok = run() if wants_first_run(interview) else True
+
+    setup.begin(home, interview.flags, schedule=False)
+    interview.say(f"Your brain is in {home.path}.")
+    interview.say("Enter takes the default, Esc steps back, and Ctrl-C keeps what you answered.\n")
+    steps = [_name, _emails, _zone, ask_model, _tracing, _brief, ask_sources, _hosts]
+    walk(interview, [*steps, *([_schedule, _wake, _digest] if scheduling else []), first_run])
+    create(home, interview.settings)
+    for line in setup.finish(home, install=scheduling):
+        interview.say(line)
+    onward = f"Next: `openbrain today` or `openbrain web`. The wiki is in {home.wiki}."
+    interview.say(onward if interview.settings.sources else setup.NO_SOURCES)
+    return ok
+
+
+def _name(interview: Interview) -> None:
+    name = interview.value("Your name", interview.settings.owner.name, values.name)
+    interview.change("owner", name=name)
+
+
+def _emails(interview: Interview) -> None:
+    known = ", ".join(interview.settings.owner.emails)
+    emails = interview.value("Your mail addresses, with commas between", known, values.addresses)
+    interview.change("owner", emails=emails)
+
+
+def _zone(interview: Interview) -> None:
+    zone = interview.value("Your time zone", interview.settings.owner.timezone, values.zone)
+    interview.change("owner", timezone=zone)
+
+
+def _tracing(interview: Interview) -> None:
+    old = interview.settings.tracing
+    question = "Send traces to LangSmith? They hold your items' text, your brief and wiki entries."
+    if not interview.confirm(question, old.enabled):
+        return interview.change("tracing", enabled=False)
+    secret = StoredSecret(interview.home, tracing.KEY)
+    known = " (Enter keeps the one found)" if secret.get() or tracing.inherited("API_KEY") else ""
+    if key := interview.secret(f"LangSmith key{known}"):
+        secret.set(key)
+    interview.change("tracing", project=interview.text("Project", old.project))
+    endpoint = interview.value("Endpoint", tracing.endpoint(old), values.url)
+    interview.change("tracing", enabled=True, endpoint=endpoint)
+    try:
+        tracing.tracing_key(interview.home, interview.settings.tracing)
+    except OpenBrainError as error:
+        interview.say(str(error))
+    return None
+
+
+def _brief(interview: Interview) -> None:
+    brief = interview.home.brief
+    interview.say(f"Your brief says who you are, what matters and what to ignore: {brief}")
+    if not interview.confirm("Open it in your editor now?", False):
+        return
+    fallback = "notepad" if os.name == "nt" else "nano" if system.is_mac() else "vi"
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or fallback
+    try:
+        subprocess.run([*shlex.split(editor, posix=os.name != "nt"), brief], check=True)
+    except (OSError, ValueError, subprocess.CalledProcessError):
+        interview.say(f"The editor ({editor}) failed. Edit the file whenever you like.")
+
+
+def _hosts(interview: Interview) -> None:
+    named = interview.flags.connect or ()
+    for host in dict.fromkeys([*named, *hosts.found()]):
+        question = f"Connect {host}? Its agents, and so their provider, can then read the brain."
+        if interview.confirm(question, host in named):
+            interview.attempt("Connecting", partial(setup.connect, interview.home, host))
+
+
+def _schedule(interview: Interview) -> None:
+    old = interview.settings.schedule.cron
+    with open_workspace(interview.home.path) as workspace:
+        by_hand = bool(workspace.archive.runs.recent(1))
+    default = old or ("never" if by_hand else "02:00")
+    new = interview.value("When should it run? A time, cron, or never", default, values.schedule)
+    if new is None:
+        interview.change("schedule", cron=None, paused=False, wake=False)
+        if old:
+            jobs.remove(interview.home)
+        return
+    interview.change("schedule", cron=new)
+    if new != old:
+        due.record_scheduled(interview.home, interview.settings)
+    interview.say(f"{setup.in_words(interview.settings)}.")
+
+
+def _wake(interview: Interview) -> None:
+    settings, home = interview.settings, interview.home
+    if not (settings.schedule.cron and system.is_mac()):
+        return
+    try:
+        current, already = wake.existing().on, wake.is_set(settings)
+        interview.say(f"A Mac has one repeating wake. Now: {current or 'none'}.")
+        # Enter never replaces a wake that somebody else set.
+        default = interview.flags.wake is not False and (settings.schedule.wake or not current)
+        question = f"Wake it {wake.planned(settings)}? This needs an administrator's password."
+        wanted = interview.confirm(question, default)
+        if not wanted:
+            wake.cancel_wake(home)
+        elif not already:
+            wake.set_wake(home, settings)
+        interview.change("schedule", wake=wanted)
+    except OpenBrainError as error:
+        interview.say(f"Failed: {error}")
+
+
+def _digest(interview: Interview) -> None:
+    schedule = interview.settings.schedule
+    if schedule.cron:
+        default = "off" if schedule.digest_hour is None else f"{schedule.digest_hour:02}:00"
+        question = "When should a notification sum up your day? (8am, or off)"
+        interview.change("schedule", digest_hour=interview.value(question, default, values.hour))

@@ -1,1 +1,0 @@
-"""What the owner and their agents do between runs."""

@@ -1,1 +1,0 @@
-"""Bringing other products' exports and our own into the brain, and writing ours."""

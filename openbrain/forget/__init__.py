@@ -1,0 +1,1 @@
+"""Removing an item, an entry, a page, a person or a source, and purging its traces."""

@@ -1,0 +1,134 @@
+"""Leaving no byte of what was forgotten. A marker file lets the next command finish the job."""
+
+import dataclasses
+import shutil
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from openbrain import backup, search
+from openbrain import views as pages
+from openbrain.archive import Archive
+from openbrain.config.files import PARTIAL, write_atomically
+from openbrain.config.home import Home
+from openbrain.config.settings import Settings, Source, load_settings, save_settings
+from openbrain.errors import OpenBrainError
+from openbrain.forget import rewrite, tombstones
+from openbrain.wiki.draft import Draft
+from openbrain.wiki.forgotten import text_left
+from openbrain.wiki.ledger import Ledger
+from openbrain.workspace import Workspace
+
+IMPORTED_BRIEF = "INSTRUCTIONS.imported.md"
+
+_REWRITE = b"The history is still to be rewritten.\n"
+
+
+def begin(home: Home) -> None:
+    """To be called before the ledger counts the purge."""
+    write_atomically(_marker(home), _REWRITE)
+
+
+def history_is_clean(home: Home) -> None:
+    write_atomically(_marker(home), b"")
+
+
+def is_unfinished(home: Home) -> bool:
+    return _marker(home).exists()
+
+
+def finish(workspace: Workspace) -> None:
+    """Does nothing unless a purge has begun. The caller holds the run's lock."""
+    home, wiki = workspace.home, workspace.wiki
+    if not is_unfinished(home):
+        return
+    with backup.locked(home, "backup"), wiki.locked():
+        with wiki.edit("Purge") as draft:
+            present = draft.ledger
+            scrub_instructions(workspace, draft)
+        wiki.git.clear_locks()
+        if _marker(home).read_bytes():
+            rewrite.rewrite(wiki.git, present, workspace.settings.now())
+            history_is_clean(home)
+        rewrite.prune(wiki.git)
+        tombstones.keep_spare(home, present)
+        scrub(workspace.archive)
+        _delete_copies(home)
+    if home.index.exists():
+        search.purge(workspace)
+    backup.make(home)
+    _marker(home).unlink()
+
+
+def scrub_instructions(workspace: Workspace, draft: Draft) -> None:
+    """Take forgotten addresses out of the brief, the settings and the pages that show a goal."""
+    _scrub_brief(workspace.home, draft.ledger)
+    settings = load_settings(workspace.home)
+    if (left := _settings_left(settings, draft.ledger)) != settings:
+        save_settings(workspace.home, left)
+        pages.refresh(dataclasses.replace(workspace, settings=left), draft)
+
+
+def options_left(settings: Settings, present: Ledger) -> list[tuple[str, str]]:
+    """Each source and option that names a forgotten address.
+
+    Only the owner can change these: a query with a term cut out may fetch more, or nothing.
+    """
+    return [
+        (source.name, key)
+        for source in settings.sources
+        for key, value in source.options.items()
+        if text_left(value, present) != value
+    ]
+
+
+def scrub(archive: Archive) -> None:
+    """Deleted rows linger in free pages and in the write-ahead log."""
+    archive.execute("VACUUM")
+    if archive.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+        raise OpenBrainError(
+            "Another process is reading the archive, so the purge is not finished.",
+            "Close it, and run `openbrain forget --purge`.",
+        )
+
+
+def _scrub_brief(home: Home, present: Ledger) -> None:
+    written = home.brief.read_bytes() if home.brief.exists() else b""
+    text = written.decode(errors="surrogateescape")
+    if (left := text_left(text, present)) != text:
+        write_atomically(home.brief, left.encode(errors="surrogateescape"))
+
+
+def _settings_left(settings: Settings, present: Ledger) -> Settings:
+    """The tombstone does the work of an exclusion."""
+
+    def is_gone(name: str) -> bool:
+        """A handle such as `x:1234` too, but no label that merely reads like a forgotten page."""
+        return text_left(name, present) != name or (":" in name and present.forgotten(name))
+
+    def kept(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for name in names if not is_gone(name))
+
+    def source_left(source: Source) -> Source:
+        return replace(source, goal=text_left(source.goal, present), exclude=kept(source.exclude))
+
+    return replace(
+        settings,
+        sources=tuple(map(source_left, settings.sources)),
+        private=replace(settings.private, people=kept(settings.private.people)),
+    )
+
+
+def _delete_copies(home: Home) -> None:
+    for folder in (*home.backups.glob("*"), *home.path.glob("dry-run-*")):
+        if folder.is_dir():
+            shutil.rmtree(folder)
+    for copy in (home.path / IMPORTED_BRIEF, *home.wiki.rglob(f".*{PARTIAL}")):
+        copy.unlink(missing_ok=True)
+    for log in home.logs.glob("*"):
+        if log.is_file():
+            log.write_bytes(b"")  # a job may have it open
+
+
+def _marker(home: Home) -> Path:
+    return home.path / "purging"

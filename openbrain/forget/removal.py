@@ -1,0 +1,193 @@
+"""Working out all that the ledger's tombstones take away, and then taking it away."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from openbrain.archive import Archive
+from openbrain.forget import tombstones
+from openbrain.sources.item import Genre, Item, Origin
+from openbrain.views.subjects import SUMMARY
+from openbrain.wiki import forgotten, layout
+from openbrain.wiki.draft import Draft
+from openbrain.wiki.entries import Entry
+from openbrain.wiki.ledger import Ledger
+from openbrain.wiki.page import Page
+from openbrain.workspace import Workspace
+
+SHORTEST_COPY, LONGEST_COPY = 4, 24
+"""A copy is known by its opening words. Fewer than four could be anybody's."""
+
+
+@dataclass
+class Removal:
+    items: dict[int, str] = field(default_factory=dict)
+    """A line about each version that goes, by its row."""
+    trimmed: dict[int, Item] = field(default_factory=dict)
+    """Items that stay, less their copies of what goes."""
+    repeats: list[str] = field(default_factory=list)
+    """The refs of items that stay although their own text has the same words."""
+    places: set[str] = field(default_factory=set)
+    """The files and keys that no item will be left of."""
+    strangers: set[str] = field(default_factory=set)
+    """The addresses that no item will be left of."""
+    contacts: set[str] = field(default_factory=set)
+    """The addresses that the owner wrote to only in items that go."""
+    entries: list[Entry] = field(default_factory=list)
+    evidence: int = 0
+    """Lines that go from entries that stay."""
+    pages: list[str] = field(default_factory=list)
+    texts: dict[str, str] = field(default_factory=dict)
+    """Every page that stays."""
+    options: list[tuple[str, str]] = field(default_factory=list)
+    """Each source and option in which a forgotten address outlasts a purge."""
+
+
+def survey(workspace: Workspace, draft: Draft, before: Ledger) -> Removal:
+    """Find what must go, and add its tombstones to the draft's ledger, which `before` preceded."""
+    draft.require_readable()
+    removal, openings = Removal(), _Openings()
+    _survey_items(workspace, draft, removal, openings)
+    _survey_copies(workspace.archive, draft.ledger, removal, openings)
+    _survey_wiki(draft, before, removal)
+    return removal
+
+
+def carry_out(workspace: Workspace, draft: Draft, removal: Removal) -> None:
+    """To be called while the wiki is edited, so that it and the archive change together."""
+    _clear_archive(workspace.archive, draft.ledger, removal)
+    for path in removal.pages:
+        draft.delete_page(path)
+    for path, text in removal.texts.items():
+        draft.reload(path, text)
+    # Summaries went with the other generated text, and have to be written again.
+    draft.ledger.all(SUMMARY).clear()
+
+
+class _Openings:
+    """Finds texts inside others, however they were wrapped and quoted."""
+
+    def __init__(self) -> None:
+        self._by_start = defaultdict[tuple[str, ...], set[tuple[str, ...]]](set)
+
+    def add(self, text: str) -> None:
+        words = _words(text[:2000])[:LONGEST_COPY]
+        if len(words) >= SHORTEST_COPY:
+            self._by_start[words[:SHORTEST_COPY]].add(words)
+
+    def occur_in(self, text: str) -> bool:
+        words = _words(text) if self._by_start else ()
+        return any(
+            words[at : at + len(opening)] == opening
+            for at in range(len(words))
+            for opening in self._by_start.get(words[at : at + SHORTEST_COPY], ())
+        )
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", text.casefold()))
+
+
+def _survey_items(workspace: Workspace, draft: Draft, removal: Removal, found: _Openings) -> None:
+    archive, ledger = workspace.archive, draft.ledger
+    rows = archive.execute(
+        "SELECT identity, ref FROM items"
+        " UNION SELECT identity, address FROM parties JOIN items ON id = item"
+    )
+    identities = {identity for identity, name in rows if ledger.forgotten(identity, name)}
+    cited = _ever_cited(workspace, draft) if identities else set()
+    for identity in sorted(identities):
+        ledger.forget(identity)
+        for stored in archive.items.select("identity = ?", identity):
+            item = stored.item
+            if stored.ref in cited:
+                ledger.forget(stored.ref)
+            if item.genre is Genre.MESSAGE and item.threads:
+                ledger.forget(forgotten.replies_to(item.kind, item.threads[0]))
+            found.add(item.text)
+            removal.items[stored.id] = f"{item.at:%Y-%m-%d}  {stored.ref}  {item.title}"
+            removal.places |= {item.path, item.key} - {""}
+            removal.strangers |= {person.address for person in item.people}
+            removal.contacts |= _written_to(item)
+
+
+def _ever_cited(workspace: Workspace, draft: Draft) -> set[str]:
+    """Only these refs need a tombstone of their own, which keeps the ledger small."""
+    history = workspace.wiki.git.text("log", "--all", "--format=", "--patch", "--unified=0")
+    return set(forgotten.REF.findall("\n".join([history, *draft.save().values()])))
+
+
+def _survey_copies(archive: Archive, ledger: Ledger, removal: Removal, going: _Openings) -> None:
+    staying = (stored for stored in archive.items.select() if stored.id not in removal.items)
+    for stored in staying:
+        item = stored.item
+        if going.occur_in(item.quoted):
+            ledger.forget(forgotten.quoted_in(item))
+        if going.occur_in(item.text):
+            removal.repeats.append(stored.ref)
+        if (left := forgotten.item_left(item, ledger)) != item:
+            removal.trimmed[stored.id] = left
+        removal.places.discard(item.path)
+        removal.strangers -= {person.address for person in item.people}
+        removal.contacts -= _written_to(item)
+
+
+def _written_to(item: Item) -> set[str]:
+    own = item.origin is Origin.OWNER and item.genre is Genre.MESSAGE
+    return {person.address for person in (*item.to, *item.cc)} if own else set()
+
+
+def _survey_wiki(draft: Draft, before: Ledger, removal: Removal) -> None:
+    ledger, pages = draft.ledger, [draft.page(path) for path in draft.paths]
+    gone = tombstones.gone_since(before, ledger)
+    texts = forgotten.pages_left(pages, ledger, gone)
+    for page in pages:
+        if page.path not in texts or _is_spent(page, Page(page.path, texts[page.path]), removal):
+            removal.pages.append(page.path)
+            if not gone(page.path):
+                tombstones.forget_page(ledger, page.path)
+    # Again, for the links to the pages that have only now turned out to go.
+    removal.texts = forgotten.pages_left(pages, ledger, gone)
+    left = Draft(removal.texts, draft.today).entries(archived=True)
+    cited = {entry.id: len(entry.evidence) for entry in left}
+    for entry in draft.entries(archived=True):
+        if entry.id in cited:
+            removal.evidence += len(entry.evidence) - cited[entry.id]
+        elif ledger.forgotten(entry.id):
+            removal.entries.append(entry)
+
+
+def _is_spent(was: Page, left: Page, removal: Removal) -> bool:
+    """Its very name came from what goes, and the owner has written nothing on it."""
+    if layout.is_listing(was.path) or not was.path.startswith(("people/", "projects/", "topics/")):
+        return False
+    if left.entries or any(line.strip() and line[0] != "#" for line in left.prose.split("\n")):
+        return False
+    addresses = forgotten.addresses_of(was)
+    return removal.strangers.issuperset(addresses) if addresses else bool(was.entries)
+
+
+def _clear_archive(archive: Archive, ledger: Ledger, removal: Removal) -> None:
+    def names_what_went(text: str) -> bool:
+        return forgotten.text_left(text, ledger) != text
+
+    archive.items.delete(removal.items)
+    for number, item in removal.trimmed.items():
+        archive.items.rewrite(number, item)
+    for address, name in archive.execute("SELECT address, name FROM contacts").fetchall():
+        if address in removal.contacts:
+            archive.execute("DELETE FROM contacts WHERE address = ?", address)
+        elif names_what_went(name):
+            archive.execute("UPDATE contacts SET name = '' WHERE address = ?", address)
+    # A refused proposal may repeat anything that the reader had looked up.
+    archive.execute("DELETE FROM refusals")
+    for source, place, reason in archive.execute("SELECT * FROM skips").fetchall():
+        if place in removal.places or names_what_went(f"{place} {reason}"):
+            archive.sources.unskip(source, place)
+    for name, error in archive.execute("SELECT name, error FROM sources").fetchall():
+        if error and names_what_went(error):
+            left = forgotten.text_left(error, ledger)
+            archive.execute("UPDATE sources SET error = ? WHERE name = ?", left, name)
+    for source, key in archive.execute("SELECT source, key FROM cursors").fetchall():
+        if names_what_went(key):
+            archive.sources.move_cursor(source, {key: None})

@@ -1,0 +1,1 @@
+"""What OpenBrain puts outside its home: agent hosts, `doctor` and `uninstall`."""

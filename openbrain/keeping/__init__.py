@@ -1,1 +1,0 @@
-"""Forgetting, purging, restoring a backup, and keeping machines in step."""

@@ -1,0 +1,1 @@
+"""Language models: providers, budgets and tracing."""

@@ -1,0 +1,87 @@
+"""What the providers behind a LangChain chat model have in common."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from types import ModuleType
+from typing import Any
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage
+
+from openbrain.config.presets import is_local
+from openbrain.errors import OpenBrainError
+from openbrain.llm.provider import Completion, Message, ModelDown, ModelFailed
+from openbrain.llm.tracing import shielded
+from openbrain.text.clean import shorten
+from openbrain.text.redact import redact
+
+_NEW_KEY = "Run `openbrain init` and give a valid key, or pipe one to `init --yes --key-stdin`."
+_REMEDIES = {
+    401: _NEW_KEY,
+    402: "Add credit with the provider.",
+    404: "Check model.name and model.base_url in onboarding.json.",
+    429: "Check the provider's balance and limits, or wait for the next run.",
+}
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    key: str | None = field(repr=False)
+    sdk: ModuleType
+    """`openai` or `anthropic`, whose errors have the same names and fields."""
+
+    def http_client(self) -> Any:
+        """The owner was told that text for a local model stays here, whatever proxy is set."""
+        return self.sdk.DefaultHttpxClient(trust_env=False) if is_local(self.url) else None
+
+    def invoke(self, chat: BaseChatModel, messages: Sequence[Message], **fields: Any) -> AIMessage:
+        try:
+            with shielded():
+                return chat.invoke(list(messages), **fields)
+        except self.sdk.APIError as error:
+            raise self._failure(error) from None
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
+            raise ModelFailed(
+                f"{self.url} did not answer like a chat endpoint: {self._safe(str(error))}.",
+                "Check model.base_url, which for an `openai:` model usually ends in /v1.",
+            ) from None
+
+    def _failure(self, error: Any) -> OpenBrainError:
+        if isinstance(error, self.sdk.APITimeoutError):
+            return ModelFailed(f"The model at {self.url} did not answer in time.")
+        if not isinstance(error, self.sdk.APIStatusError):
+            return ModelDown(
+                f"The model at {self.url} cannot be reached.",
+                "Start its server, or check the network and model.base_url.",
+            )
+        said = self._safe(_message(error.body))
+        cause = f"The model at {self.url} answered {error.status_code}: {said}."
+        if error.status_code == 403:  # also how a provider's moderation refuses one item
+            return ModelFailed(cause, _NEW_KEY)
+        remedy = _REMEDIES.get(error.status_code)
+        return ModelDown(cause, remedy) if remedy else ModelFailed(cause)
+
+    def _safe(self, text: str) -> str:
+        text = text.replace(self.key, "[redacted]") if self.key else text
+        return shorten(redact(text), 300).rstrip(".")
+
+
+def completion(reply: AIMessage, *, cut_off: bool) -> Completion:
+    usage = reply.usage_metadata
+    return Completion(
+        text=json.dumps(reply.tool_calls[0]["args"]) if reply.tool_calls else str(reply.text),
+        sent=usage["input_tokens"] if usage else 0,
+        received=usage["output_tokens"] if usage else 0,
+        cut_off=cut_off,
+    )
+
+
+def _message(body: object) -> str:
+    """Anthropic wraps an error in `error`, and Gemini wraps that in a list."""
+    if isinstance(body, list) and body:
+        return _message(body[0])
+    if isinstance(body, dict) and (inner := body.get("message") or body.get("error")):
+        return _message(inner)
+    return str(body)

@@ -1,0 +1,1 @@
+"""What a reader is, the registry, the built-in reader and the model reader."""

@@ -1,0 +1,129 @@
+"""The title of a commitment: a short imperative in the words of its sentence."""
+
+import re
+
+from openbrain.readers.builtin.english import PAPERS, topic
+from openbrain.readers.builtin.notation import either, pattern, phrases
+from openbrain.readers.builtin.wording import capitalised
+from openbrain.text.clean import shorten
+
+_WIDTH = 110
+
+# What a title does without.
+_ASIDE = re.compile(r" ?\((?!\d{3}\) )[^()]*\)")
+_AFTERTHOUGHT = either(
+    r"""so (that|I|we|you|it|they|he|she), since, because, otherwise,
+    as (soon as )?(I|we|it), as well$, as (discussed|agreed|requested), but, or (I|we),
+    in order to, [and ]now that, if (possible|you can$), (I|we|he|she)'d [_ ]appreciate,
+    and (I|we)'ll, and (would|wanted|get back to|let you know|let's), [and ](tx|thx|thank(s| you)),
+    and let (me|us) know (if|what you think|your thoughts)"""
+)
+_AFTER_A_COMMA = "(which|as|so|and (I|we|it)|I|we|you|it|or|that|if|assuming|coming)"
+_END_OF_TASK = pattern(
+    rf",? {_AFTERTHOUGHT}\b|, {_AFTER_A_COMMA}\b|;|\(|:?( \w)?\)| (-|–|—)+ |--|—|\.\."
+    r"|:? <?(https?|mailto):"
+)
+_PADDING = phrases(
+    """please, pls, also, asap, as soon as possible, shortly, at your [earliest ]convenience,
+    when you (get|have) (a (chance|moment|minute|sec)|[some ]time),
+    (later|sometime|early|first thing|ideally|preferably|within)$"""
+)
+_LOOSE_END = pattern(r"(,? (and|or|about|to|at|if|from))*( |\.|,|:|!|\?)*\Z")
+_PAUSE = re.compile(r",| (?:and|that|which|who|if|so as|based on) ")
+
+# The wiki shows the person and the date beside the title.
+_RECIPIENT = pattern(r"(?<=\w) [over ](to|for|from) (you|me|us|u)\b(?! (and|or|to)\b)")
+_NEEDS_ITS_PERSON = phrases("^_ [back |up |out ]to (you|me|us), ^(make sure|introduce)")
+_THE = "(a|an|the|your|my|our|some|his|her|their)"
+_SENDS_TO_SOMEONE = pattern(
+    rf"^(?P<verb>send|resend|forward|fax|e[-]mail|mail|provide|write|refund|bring) (me|us|you|u) "
+    rf"(?={_THE} )"
+)
+_TIME = r"\d(\d|:)* ?(a\.?m|p\.?m)\.?"
+_TIME_BEFORE = pattern(rf"[either ][(by|at|before) ][{_TIME} |first thing |later |sometime ]\Z")
+_TIME_AFTER = pattern(
+    rf"['s( _){{1,2}}][\.? (morning|afternoon|evening|night|am|pm)\b]"
+    rf"[,? at (noon|{_TIME}|\d(\d|:)*)]"
+    r"[ (my|your) time][ or (\w+day|tomorrow|this weekend)[ morning]]"
+)
+_ANOTHER_DAY = pattern(r" or [the ]\d")
+_PART_OF_THE_TASK = pattern(r"(for|to) (?!(today|tomorrow|the end)\b(?!'s))")
+
+# Plainer verbs.
+_MEANS_SEND = phrases(
+    rf"^(get|shoot)(?= (me|us|you) {_THE} ), ^(get|have)(?= (?!back)((?! and ).)* to (you|me)\b)"
+)
+_MEANS_CALL = pattern(r"^give (?P<who>_[ _]) a [quick ](call|ring|buzz|shout)\b")
+
+# What only the rest of the message explains.
+_LACKS_ITS_THING = phrases(
+    """it, them, the attached, (this|that|these|those)($|(?= (to|for|with|and|in|on|out|up|over) )),
+    ^_ to, ^discuss with, ^(call|ring|phone) _[ back| again]$, ^get (me|us) _$,
+    ^_ (him|her)(?= to ), (following|below) (information|details), (information|details) below"""
+)
+_POINTS_AWAY = pattern(r" (based on|using) the (following _|_ below|below _)")
+_STANDS_FOR_IT = pattern(
+    r"^(?!let |tell |ask |call )(?P<before>_( _){0,3}?) (it|this|the attached( document| file)?)"
+    r"(?=\Z| (to|for|with|by|out|up|over) )"
+)
+_LACKS_AN_OBJECT = pattern(r"^(?P<before>\w+)(?=\Z| (to|with) (?-i:[A-Z]))")
+_FITS_ANY_SUBJECT = phrases("review, handle, discuss, check, read, look, take, work, pursue, help")
+_ONLY_TALK = pattern(
+    r"((call|ring|phone|advise|reply|respond|comment)[ _][ back| again]|let _ know"
+    r"|(get back|talk|speak) (to|with) _)\Z"
+)
+_DO_IT = pattern(r"^do (it|so|this|that)\b")
+_SUBJECT = re.compile(r" \(.*|(?: about)? “[^”]*”")
+
+
+def trimmed(action: str, due: str) -> str:
+    """The task alone, without its date, its reasons and its courtesies."""
+    text = _ASIDE.sub("", _undated(action, due))
+    text = text.lower() if text.isupper() and len(text.split()) > 2 else text
+    if (end := _END_OF_TASK.search(text)) and end.start():
+        text = text[: end.start()]
+    text = _MEANS_CALL.sub(r"call \g<who>", _MEANS_SEND.sub("send", text))
+    text = _SENDS_TO_SOMEONE.sub(r"\g<verb> ", _PADDING.sub("", text))
+    if not _NEEDS_ITS_PERSON.match(text):
+        text = _RECIPIENT.sub("", text)
+    text = _LOOSE_END.sub("", " ".join(text.split()).replace(" ,", ","), count=1)
+    if len(text) <= _WIDTH:
+        return text or action
+    pauses = [pause.start() for pause in _PAUSE.finditer(text, _WIDTH // 3, _WIDTH)]
+    return _LOOSE_END.sub("", text[: pauses[-1]], count=1) if pauses else shorten(text, _WIDTH)
+
+
+def _undated(action: str, due: str) -> str:
+    """ "Tomorrow" would soon be wrong, but "book a room for Friday" needs its day."""
+    if not due or due not in action or _PART_OF_THE_TASK.match(due):
+        return action
+    before, _, after = action.partition(due)
+    after = _TIME_AFTER.sub("", after, count=1)
+    is_a_choice = _ANOTHER_DAY.match(after)
+    return action if is_a_choice else _TIME_BEFORE.sub("", before, count=1) + after
+
+
+def is_vague(action: str) -> bool:
+    """Whether it cannot be understood without its context, like "send it" or "review"."""
+    things = topic(action.partition(" ")[2])
+    if action.lower().startswith("let "):
+        things = topic(action.partition(" know")[2])
+    return things <= PAPERS or bool(_LACKS_ITS_THING.search(action))
+
+
+def with_subject(task: str, subject: str) -> str:
+    """A vague task with the subject line in the place of what it leaves out, or else after it."""
+    about = shorten(re.sub('[“”"]', "", subject.partition(" (")[0]), 60)
+    if not topic(about) - topic(task):
+        return capitalised(task)
+    task = capitalised(_DO_IT.sub("handle it", _POINTS_AWAY.sub("", task)))
+    if _ONLY_TALK.match(task):
+        return f"{task} about “{about}”"
+    gap = _STANDS_FOR_IT.match(task) or _LACKS_AN_OBJECT.match(task)
+    if gap and (_FITS_ANY_SUBJECT.match(task) or topic(about) & PAPERS):
+        return f"{gap['before']} “{about}”{task[gap.end() :]}"
+    return f"{task} ({about})"
+
+
+def without_subject(title: str) -> str:
+    return _SUBJECT.sub("", title)

@@ -1,0 +1,23 @@
+"""The end of every night, quiet or not: keeping the wiki short and its people straight."""
+
+from openbrain import views as pages
+from openbrain.run.consolidate import ageing, duplicates, logistics, people, survey
+from openbrain.wiki.draft import Draft
+from openbrain.wiki.questions import retire_questions
+from openbrain.workspace import Workspace
+
+
+def consolidate(workspace: Workspace, draft: Draft) -> None:
+    """Doing it again on the same day changes nothing."""
+    pages.settle(workspace, draft)
+    people.confirm(workspace, draft)
+    ageing.shelve_dead_promises(draft)
+    retire_questions(draft)  # makes room for those that the survey may ask
+    survey.survey(workspace, draft)
+    duplicates.merge(draft)
+    logistics.merge(draft, workspace.archive.items)
+    people.link(draft)
+    retire_questions(draft)
+    ageing.archive_the_past(draft)
+    ageing.note_listed(draft)
+    ageing.delete_uncited_items(workspace, draft)

@@ -1,0 +1,54 @@
+"""How much the owner has to do with each address, going by recent messages."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from openbrain.archive.items import Stored
+from openbrain.sources.item import Origin, Person
+from openbrain.views.items import latest
+from openbrain.workspace import Workspace
+
+WINDOW = timedelta(days=180)
+MOST_MESSAGES = 5000
+FEW_RECIPIENTS = 4
+"""A message to more people than this is an announcement."""
+REGULAR = 3
+
+
+@dataclass
+class Dealings:
+    person: Person
+    latest: Stored
+    """The newest message from them, or else to them."""
+    sent: int = 0
+    """By the owner, to them and few others."""
+    received: int = 0
+    colleague: bool = False
+    """A workspace vouches for them."""
+
+    @property
+    def regular(self) -> bool:
+        return self.sent > 0 and self.sent + self.received >= REGULAR
+
+
+def dealings(workspace: Workspace) -> dict[str, Dealings]:
+    """By address, the most recently active first."""
+    settings, found = workspace.settings, dict[str, Dealings]()
+
+    def note(person: Person, stored: Stored) -> Dealings:
+        known = found.setdefault(person.address, Dealings(person, stored))
+        known.person = known.person if known.person.name else person
+        return known
+
+    for stored in latest(workspace.archive, ("message",), settings.now(), WINDOW, MOST_MESSAGES):
+        item = stored.item
+        if item.origin is Origin.OWNER:
+            for person in item.to:
+                note(person, stored).sent += len(item.to) <= FEW_RECIPIENTS
+        elif item.origin is not Origin.FORGED:
+            author = note(item.author, stored)
+            if not author.received:
+                author.latest = stored
+            author.received += 1
+            author.colleague |= item.origin is Origin.COLLEAGUE
+    return {a: each for a, each in found.items() if a and not settings.owner.has_address(a)}

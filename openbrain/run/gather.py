@@ -1,0 +1,173 @@
+"""Fetching a source into the archive, page by page, before any reader runs."""
+
+import logging
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+
+from msgspec.structs import replace
+
+from openbrain.archive.items import identity_of
+from openbrain.archive.runs import Usage
+from openbrain.config.settings import Source
+from openbrain.errors import OpenBrainError, SourceError
+from openbrain.run.report import SourceReport
+from openbrain.sources import Connector, Item, Page, Person, Skip
+from openbrain.text.clean import one_line, printable, shorten
+from openbrain.text.redact import redact
+from openbrain.wiki.forgotten import item_left
+from openbrain.wiki.ledger import Ledger
+from openbrain.workspace import Workspace
+
+MAX_TEXT = 5_000_000
+"""Characters in one item: more than a long book."""
+BEGINNING = datetime(1970, 1, 2, tzinfo=UTC)
+
+log = logging.getLogger(__name__)
+
+
+class Intake:
+    """The one door into the archive for a source's items."""
+
+    def __init__(
+        self, workspace: Workspace, source: Source, report: SourceReport, ledger: Ledger
+    ) -> None:
+        self._workspace, self._archive = workspace, workspace.archive
+        self._source, self._report, self._ledger = source, report, ledger
+
+    def gather(
+        self,
+        connector: Connector,
+        since: datetime | None,
+        run: int,
+        deadline: float,
+        progress: Callable[[str], None],
+    ) -> None:
+        name, sources = self._source.name, self._archive.sources
+        reach = self._reach(connector, since)
+        for page in _pages(name, connector, sources.cursor(name), reach):
+            items = self._prepared(page.items)
+            with self._archive.transaction():
+                self._add(items)
+                for kind, key in page.trashed:
+                    self._archive.items.trash(kind, key)
+                sources.move_cursor(name, page.cursor)
+                if page.cost:
+                    self._archive.runs.spend(run, name, Usage(cost=page.cost))
+            if page.notice and page.notice not in self._report.notices:
+                self._report.notices.append(page.notice)
+            progress(f"{name}: fetched {self._report.fetched:,}")
+            if time.monotonic() > deadline:
+                self._report.notices.append(
+                    "Its share of the time is up; the next run fetches the rest."
+                )
+                break
+
+    def store(self, items: Iterable[Item | Skip]) -> None:
+        prepared = self._prepared(items)
+        with self._archive.transaction():
+            self._add(prepared)
+
+    def _reach(self, connector: Connector, since: datetime | None) -> datetime:
+        """How far back to fetch. Asking for more than the cursor covers starts it afresh."""
+        if connector.window_days is None:
+            return BEGINNING
+        reached = self._archive.sources.since(self._source.name)
+        if reached and not (since and since < reached):
+            return reached
+        reach = since or self._workspace.settings.now() - timedelta(days=connector.window_days)
+        self._archive.sources.restart(self._source.name, reach)
+        return reach
+
+    def _prepared(self, items: Iterable[Item | Skip]) -> list[Item | Skip]:
+        wanted = (item for item in items if isinstance(item, Skip) or not self._unwanted(item))
+        return [
+            item if isinstance(item, Skip) else _fit_to_store(item_left(item, self._ledger))
+            for item in wanted
+        ]
+
+    def _add(self, items: list[Item | Skip]) -> None:
+        name, now = self._source.name, self._workspace.settings.now()
+        for item in items:
+            if isinstance(item, Item):
+                self._report.fetched += self._archive.items.add(name, item, now)
+                self._archive.sources.unskip(name, item.path or item.key)
+                continue
+            place, reason = one_line(item.where), redact(shorten(item.reason, 300))
+            if self._archive.sources.skip(name, place, reason):
+                self._report.skipped.append(f"{place}: {reason}")
+
+    def _unwanted(self, item: Item) -> bool:
+        """Forgotten, or from a sender, domain or label that the source excludes."""
+        sender = item.author.address
+        marks = {sender, *(label.casefold() for label in item.labels)}
+        domain = "." + sender.rpartition("@")[2]
+        for excluded in map(str.casefold, self._source.exclude):
+            if excluded in marks or ("@" in sender and domain.endswith(f".{excluded.lstrip('@')}")):
+                return True
+        return self._ledger.forgotten(
+            identity_of(item.kind, item.key), *(p.address for p in item.people)
+        )
+
+
+@contextmanager
+def connector_errors(source: str) -> Iterator[None]:
+    """A fault in a connector, which may be anyone's, fails its source and nothing else."""
+    try:
+        yield
+    except OpenBrainError:
+        raise
+    except Exception as error:
+        log.exception("The connector of %s failed", source)
+        raise SourceError(
+            f"The connector raised {type(error).__name__}: {redact(shorten(str(error), 200))}.",
+            f"Run `openbrain source test {source}`. The details are in logs/openbrain.log.",
+        ) from error
+
+
+def _pages(
+    source: str, connector: Connector, cursor: dict[str, str], since: datetime
+) -> Iterator[Page]:
+    """Only the connector's own faults are caught, not those of storing what it gave."""
+    with connector_errors(source):
+        yield from connector.fetch(cursor, since)
+
+
+def _fit_to_store(item: Item) -> Item | Skip:
+    """Without secrets or control characters, so that nothing downstream can leak them."""
+    where = item.path or item.key
+    if not re.fullmatch("[a-z]+", item.kind) or item.at.utcoffset() is None:
+        return Skip(where, "the connector gave it an invalid kind, or a time with no offset")
+    if not 1900 < item.at.year < 9000:
+        return Skip(where, f"it is dated in the year {item.at.year}")
+    if len(item.text) > MAX_TEXT:
+        return Skip(where, f"its text is longer than {MAX_TEXT:,} characters")
+    return replace(
+        item,
+        key=printable(item.key),
+        title=redact(one_line(item.title[:2000])),
+        text=_safe(item.text),
+        quoted=_safe(item.quoted[:MAX_TEXT]),
+        author=_person(item.author),
+        to=tuple(map(_person, item.to)),
+        cc=tuple(map(_person, item.cc)),
+        threads=tuple(map(printable, item.threads)),
+        url=redact(one_line(item.url)),
+        path=printable(item.path),
+        labels=tuple(map(one_line, item.labels)),
+        attachments=tuple(map(one_line, item.attachments)),
+        tasks=tuple(
+            replace(t, text=_safe(t.text), other=t.other and _person(t.other)) for t in item.tasks
+        ),
+        events=tuple(replace(event, text=_safe(event.text)) for event in item.events),
+    )
+
+
+def _safe(text: str) -> str:
+    return redact(printable(text))
+
+
+def _person(person: Person) -> Person:
+    return Person(one_line(person.address[:320]).lower(), shorten(person.name[:1000], 100))

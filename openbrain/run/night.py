@@ -1,0 +1,119 @@
+"""One run, from the lock to the report."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from openbrain import views as pages
+from openbrain.config.settings import Source
+from openbrain.errors import OpenBrainError
+from openbrain.llm.budget import Budget
+from openbrain.run.consolidate import consolidate
+from openbrain.run.cursors import follow_settings
+from openbrain.run.gather import Intake, connector_errors
+from openbrain.run.read import Reading, Visit
+from openbrain.run.report import RunReport, SourceReport, listed
+from openbrain.text.redact import redact
+from openbrain.wiki import layout
+from openbrain.wiki.draft import Change
+from openbrain.wiki.history import run_action
+from openbrain.wiki.ledger import Ledger
+from openbrain.wiki.log import log_changes
+from openbrain.workspace import Workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    sources: Sequence[str] = ()
+    """Names. Empty means every source that is not paused."""
+    since: datetime | None = None
+    reread: bool = False
+    progress: Callable[[str], None] = lambda _: None
+
+
+def run(workspace: Workspace, request: Request) -> RunReport:
+    """Gather, read and tidy. The caller holds the run's lock."""
+    settings, archive = workspace.settings, workspace.archive
+    named = list({name.casefold(): settings.source(name) for name in request.sources}.values())
+    sources = named or [source for source in settings.sources if not source.paused]
+    with workspace.wiki.edit("Start the run") as draft:
+        pages.settle(workspace, draft)
+        ledger, broken = draft.ledger, list(draft.problems.values())
+    follow_settings(workspace)
+    number = archive.runs.start(settings.now())
+    budget = Budget(settings, archive.runs, number)
+    report = RunReport(errors=[str(problem) for problem in broken])
+    if not settings.sources:
+        report.notices.append("There are no sources yet. Add one with `openbrain source add`.")
+
+    visits = []
+    for place, source in enumerate(sources):
+        # Each fetch may take a share of the time, so that none can use up the night.
+        deadline = time.monotonic() + budget.seconds_left() / min(3, len(sources) - place + 1)
+        visits.append(_gather(workspace, source, request, number, deadline, ledger))
+
+    reading, failure = Reading(workspace, number, budget, request.progress), None
+    try:
+        if blocking := [problem for problem in broken if problem.page in layout.CORE]:
+            raise blocking[0]
+        reading.read(visits)
+    except OpenBrainError as error:
+        failure = str(error)
+    for visit in visits:
+        _close(workspace, visit.report, number, failure)
+    report.sources = [visit.report for visit in visits]
+    if failure and failure not in report.errors + [source.error for source in report.sources]:
+        report.errors.append(failure)
+    if reading.stopped_by:
+        report.notices.append(f"Reading stopped at {reading.stopped_by}. The next run goes on.")
+
+    report.changes = listed(_tidy(workspace, number, reading.changes))
+    report.ok = not (report.errors or any(source.error for source in report.sources))
+    archive.runs.finish(number, settings.now(), report.ok)
+    return report
+
+
+def _gather(
+    workspace: Workspace,
+    source: Source,
+    request: Request,
+    number: int,
+    deadline: float,
+    ledger: Ledger,
+) -> Visit:
+    report, queue = SourceReport(source.name), workspace.archive.queue
+    intake, connector = Intake(workspace, source, report, ledger), None
+    before = workspace.archive.items.last_id()
+    request.progress(f"{source.name}: fetching")
+    try:
+        with connector_errors(source.name):
+            connector = workspace.connector(source, deadline)
+        intake.gather(connector, request.since, number, deadline, request.progress)
+    except OpenBrainError as error:
+        report.error, connector = redact(str(error)), None
+    if request.reread:
+        queue.reread(source.name, request.since)
+    if request.since:
+        queue.limit_to(source.name, request.since, before)
+    return Visit(source, report, intake, connector)
+
+
+def _close(workspace: Workspace, report: SourceReport, number: int, failure: str | None) -> None:
+    archive = workspace.archive
+    report.pending = archive.queue.count(report.name)
+    report.error = report.error or (failure if report.pending else None)
+    if usage := archive.runs.usage(number).get(report.name):
+        report.tokens, report.cost = usage.tokens, usage.cost
+    archive.sources.record(report.name, workspace.settings.now(), report.error)
+
+
+def _tidy(workspace: Workspace, number: int, changes: dict[str, Change]) -> list[Change]:
+    """Consolidate and rewrite the generated pages. Returns all that the run changed."""
+    with workspace.wiki.edit("Tidy the wiki", run_action(number)) as draft:
+        if not draft.problems:
+            consolidate(workspace, draft)
+            log_changes(draft, "Tidying", draft.changes.values())
+        pages.refresh(workspace, draft)
+    tidied = {n: Change(changes.get(n, c).before, c.after) for n, c in draft.changes.items()}
+    return list((changes | tidied).values())

@@ -1,0 +1,169 @@
+"""Giving each source with something to read a session, one after another."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from openbrain.config.settings import Source
+from openbrain.errors import OpenBrainError
+from openbrain.llm.budget import Budget, Spent
+from openbrain.llm.provider import ModelDown
+from openbrain.run.gather import Intake, connector_errors
+from openbrain.run.report import SourceReport
+from openbrain.sources import Connector, Explorable, Found
+from openbrain.text.digest import digest
+from openbrain.wiki.draft import Change
+from openbrain.wiki.history import run_action
+from openbrain.wiki.questions import active_questions
+from openbrain.workspace import Workspace, goal_of
+
+if TYPE_CHECKING:
+    from openbrain.llm.chat import Chat
+    from openbrain.run.apply import Applied
+
+PASSES = 4
+"""A source's session can send another's items back for a second look, or leave budget over."""
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One source's part in a run."""
+
+    source: Source
+    report: SourceReport
+    intake: Intake
+    connector: Connector | None
+    """None if the fetch failed. What is queued is read all the same."""
+
+
+class Reading:
+    def __init__(
+        self, workspace: Workspace, run: int, budget: Budget, progress: Callable[[str], None]
+    ) -> None:
+        self._workspace, self._run, self._budget, self._progress = workspace, run, budget, progress
+        self._queue = workspace.archive.queue
+        self.changes: dict[str, Change] = {}
+        self.stopped_by = ""
+        """The limit that ended the reading, if one did."""
+
+    def read(self, visits: list[Visit]) -> None:
+        """Raises what stops all reading, such as a model that is down."""
+        exploring = {visit.source.name for visit in visits if self._worth_exploring(visit)}
+        try:
+            for _ in range(PASSES):
+                due = [
+                    v
+                    for v in visits
+                    if v.source.name in exploring or self._queue.count(v.source.name)
+                ]
+                for number, visit in enumerate(due):
+                    self._budget.start_turn(visit.source.name, sharing=len(due) - number)
+                    self._session(visit, explore=visit.source.name in exploring)
+                exploring.clear()
+            if any(visit.report.read for visit in visits) and self._chat:
+                self._summarise(self._chat)
+        except Spent as limit:
+            self.stopped_by = str(limit)
+
+    @cached_property
+    def _chat(self) -> "Chat | None":
+        from openbrain.readers.registry import chat_for
+
+        return chat_for(self._workspace, self._budget)
+
+    def _session(self, visit: Visit, *, explore: bool) -> None:
+        name = visit.source.name
+        if not (explore or self._queue.count(name)):
+            return
+        # Imported here, so that a quiet night never loads LangGraph or a model's client.
+        from openbrain.llm.tracing import tracing
+        from openbrain.readers.registry import reader_for
+        from openbrain.run.graph import run_session
+        from openbrain.run.session import Session, Tools
+
+        self._progress(f"{name}: reading, {self._queue.count(name):,} to go")
+        tools = Tools(
+            run=self._run,
+            budget=self._budget,
+            reader=reader_for(self._workspace, self._chat),
+            chat=self._chat,
+            explorable=_Guarded(visit) if explore else None,
+            store=lambda found: visit.intake.store(found.items),
+            applied=lambda applied: self._record(visit, applied),
+            fail=lambda error: setattr(visit.report, "error", error),
+        )
+        session = Session(self._workspace, visit.source, tools)
+        try:
+            with tracing(self._workspace):
+                run_session(session)
+        except OpenBrainError as error:
+            visit.report.error = visit.report.error or str(error)
+            raise
+        finally:
+            visit.report.skipped += session.recovery.set_aside
+        if explore and not visit.report.error:
+            self._workspace.archive.set_note(f"explored {name}", json.dumps(self._aims(visit)))
+
+    def _summarise(self, chat: "Chat") -> None:
+        """Charged to the source that was read last."""
+        from openbrain.llm.tracing import tracing
+        from openbrain.run import summaries
+
+        # They can wait for another night, so a model that fails now does not fail the run.
+        with tracing(self._workspace), suppress(ModelDown):
+            summaries.write(self._workspace, chat, run_action(self._run))
+
+    def _record(self, visit: Visit, applied: "Applied") -> None:
+        report = visit.report
+        report.read += applied.read
+        report.refused += applied.refused
+        report.skipped += applied.skipped
+        for name, change in applied.changes.items():
+            self.changes[name] = Change(self.changes.get(name, change).before, change.after)
+        self._progress(
+            f"{report.name}: read {report.read:,}, {self._queue.count(report.name):,} to go"
+        )
+
+    def _worth_exploring(self, visit: Visit) -> bool:
+        """Only with news, a new goal or a new question: a quiet night makes no model call."""
+        builtin = self._workspace.settings.model.name == "builtin"
+        if builtin or not isinstance(visit.connector, Explorable):
+            return False
+        explored = json.loads(self._workspace.archive.note(f"explored {visit.source.name}") or "[]")
+        return bool(visit.report.fetched or set(self._aims(visit)) - set(explored))
+
+    def _aims(self, visit: Visit) -> list[str]:
+        from openbrain.run.explore import guiding
+
+        assert isinstance(visit.connector, Explorable)
+        questions = guiding(
+            active_questions(self._workspace.wiki.read()), public=visit.connector.public
+        )
+        return [digest(aim) for aim in (goal_of(visit.source), *questions)]
+
+
+class _Guarded:
+    """A connector's tools, whose failure fails the source but lets its queue be read."""
+
+    def __init__(self, visit: Visit) -> None:
+        assert isinstance(visit.connector, Explorable)
+        self._connector: Explorable = visit.connector
+        self._report: SourceReport = visit.report
+        self.public = visit.connector.public
+
+    def search(self, query: str) -> Found:
+        return self._use(self._connector.search, query)
+
+    def open(self, lead: str) -> Found:
+        return self._use(self._connector.open, lead)
+
+    def _use(self, tool: Callable[[str], Found], argument: str) -> Found:
+        try:
+            with connector_errors(self._report.name):
+                return Found() if self._report.error else tool(argument)
+        except OpenBrainError as error:
+            self._report.error = str(error)
+            return Found()

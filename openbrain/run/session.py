@@ -1,0 +1,219 @@
+"""The steps of one source's session. `graph.py` puts them in order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from openbrain.access.trust import TrustBook
+from openbrain.archive.runs import Refused
+from openbrain.checker import check
+from openbrain.config.settings import Source
+from openbrain.llm.budget import Budget, Spent
+from openbrain.llm.chat import Chat
+from openbrain.llm.provider import ModelFailed
+from openbrain.readers.batch import Batch, Reader, Turn
+from openbrain.readers.model.render import render_entries
+from openbrain.readers.proposals import Proposals
+from openbrain.run import apply, explore, feeds, repair
+from openbrain.run import related as bearing
+from openbrain.run.brief import brief_for_readers
+from openbrain.run.recovery import Recovery
+from openbrain.run.triage import Backlog, Selection
+from openbrain.sources.connector import Explorable, Found
+from openbrain.sources.item import Genre
+from openbrain.wiki.entries import Entry, Kind
+from openbrain.wiki.history import run_action
+from openbrain.wiki.people import People
+from openbrain.wiki.questions import active_questions, retire_questions
+from openbrain.workspace import Workspace, goal_of
+
+LOOK_UP_ROUNDS = 2
+QUERIES_A_ROUND = 3
+TOKENS_AN_ENTRY = 40
+MOST_ENTRIES = 400
+_SHOWN = (Kind.COMMITMENT, Kind.QUESTION, Kind.FACT, Kind.LOGISTICS)
+
+
+@dataclass(frozen=True)
+class State:
+    """The batch in hand. Each step returns the next state."""
+
+    taken: Selection = field(default_factory=Selection)
+    batch: Batch | None = None
+    turns: tuple[Turn, ...] = ()
+    proposals: Proposals = field(default_factory=Proposals)
+    repairing: bool = False
+    repaired: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tools:
+    """What the run lends a session."""
+
+    run: int
+    budget: Budget
+    reader: Reader
+    chat: Chat | None
+    explorable: Explorable | None
+    store: Callable[[Found], object]
+    applied: Callable[[apply.Applied], object]
+    fail: Callable[[str], object]
+    """Fails the source, and lets the session go on."""
+
+
+class Session:
+    def __init__(self, workspace: Workspace, source: Source, tools: Tools) -> None:
+        self.source = source
+        self._workspace, self._tools, self._archive = workspace, tools, workspace.archive
+        draft = workspace.wiki.read()
+        self._brief = brief_for_readers(workspace, draft)
+        self._interests = feeds.Interests(workspace.brief(), source.goal)
+        trust = TrustBook(workspace.settings.owner, self._archive.items, People(draft))
+        self._backlog = Backlog(self._archive, source.name, trust, self._interests)
+        self.recovery = Recovery(
+            tools.reader.capacity,
+            lambda batch: self._propose(batch, (), final=True),
+            self._backlog,
+            self._archive.queue,
+        )
+        self._questions: list[Entry] = []
+
+    def review_questions(self, state: State) -> State:
+        """Take up the questions that are still worth answering. They lead the exploring."""
+        self._questions = self._tidy_questions()
+        return state
+
+    def explore(self, state: State) -> State:
+        chat, connector = self._tools.chat, self._tools.explorable
+        if chat and connector:
+            questions = explore.guiding(self._questions, public=connector.public)
+            goal = goal_of(self.source)
+            try:
+                for found in explore.explore(chat, connector, goal, questions, self._refuse):
+                    self._tools.store(found)
+            except ModelFailed as failure:
+                self._tools.fail(f"Exploring failed. {failure}")
+        return state
+
+    def triage(self, state: State) -> State:
+        budget, reader, recovery = self._tools.budget, self._tools.reader, self.recovery
+        if budget.turn_is_over():
+            return State()
+        taken = self._backlog.take(
+            recovery.tokens * 3 // 4, recovery.passages, apart=reader.converses
+        )
+        if taken is None:
+            recovery.finish()
+            return State()
+        budget.require()
+        draft, settings = self._workspace.wiki.read(), self._workspace.settings
+        live = [entry for entry in draft.entries() if entry.live and entry.kind in _SHOWN]
+        hidden = {entry.id for entry in apply.drawn_from(live, taken.reread)}
+        passages, entries = bearing.with_entries(
+            taken.passages,
+            (entry for entry in live if entry.id not in hidden and taken.passages),
+            self._archive,
+            People(draft),
+            most=min(MOST_ENTRIES, recovery.tokens // 4 // TOKENS_AN_ENTRY),
+        )
+        batch = Batch(
+            owner=settings.owner,
+            brief=self._brief,
+            goal=goal_of(self.source),
+            today=settings.today(),
+            passages=tuple(sorted(passages, key=lambda passage: passage.item.at)),
+            entries=tuple(entries),
+            language=settings.language,
+        )
+        return State(taken, batch)
+
+    def read(self, state: State) -> State:
+        assert state.batch
+        if state.repairing:
+            return self._repair(state, state.batch)
+        if not state.batch.passages:
+            return state
+        try:
+            proposals = self._propose(
+                state.batch, state.turns, final=len(state.turns) >= LOOK_UP_ROUNDS
+            )
+        except ModelFailed as failure:
+            self.recovery.failed(state.taken, state.batch, failure)
+            return State()
+        if not proposals.look_up:
+            self.recovery.succeeded()
+        return replace(state, proposals=proposals)
+
+    def look_up(self, state: State) -> State:
+        from openbrain.search import Scope, search
+
+        draft, found = self._workspace.wiki.read(), list[Entry | None]()
+        for query in state.proposals.look_up[:QUERIES_A_ROUND]:
+            scope = Scope(private=True, wiki_only=True)
+            hits = search(self._workspace, query[:200], top_k=4, scope=scope, keywords_only=True)
+            found += (draft.get(hit.ref) for hit in hits)
+        last = len(state.turns) + 1 == LOOK_UP_ROUNDS
+        response = render_entries(dict.fromkeys(filter(None, found))) or "Nothing found."
+        response += "\nNow send all your proposals" + (", with no look_up." if last else ".")
+        turn = Turn(Proposals(look_up=state.proposals.look_up[:QUERIES_A_ROUND]), response)
+        return replace(state, turns=(*state.turns, turn))
+
+    def check(self, state: State) -> State:
+        """Try the proposals on a copy of the wiki, and give a model one chance to repair them."""
+        assert state.batch
+        if state.repaired or not self._tools.reader.converses or state.proposals == Proposals():
+            return state
+        draft = self._workspace.wiki.read()
+        case = apply.case_for(self._workspace, self.source.name, state.batch, draft)
+        refusals = [refusal for refusal in check(case, state.proposals) if refusal.repairable]
+        if not refusals:
+            return state
+        return replace(state, turns=(*state.turns, repair.request(refusals)), repairing=True)
+
+    def apply(self, state: State) -> State:
+        assert state.batch
+        run, name = self._tools.run, self.source.name
+        self._tools.applied(
+            apply.apply(self._workspace, run, name, state.taken, state.batch, state.proposals)
+        )
+        return State()
+
+    def revisit_questions(self, state: State) -> State:
+        """Reading has answered some and raised others, so the list is cut to size again."""
+        self._tidy_questions()
+        return state
+
+    def _propose(self, batch: Batch, turns: tuple[Turn, ...], *, final: bool) -> Proposals:
+        reader = self._tools.reader
+        if not reader.converses:
+            others = tuple(p for p in batch.passages if p.item.genre is not Genre.FEED)
+            finds = feeds.best_finds(batch.passages, self._interests)
+            return reader.read(replace(batch, passages=others)).model_copy(update={"finds": finds})
+        reply = reader.read(batch, turns)
+        queries = [query for query in reply.look_up if query.strip()]
+        if not final:
+            return reply.model_copy(update={"look_up": queries})
+        answer = reply.model_copy(update={"look_up": []})
+        if queries and answer == Proposals():
+            raise ModelFailed("The model keeps asking for look-ups and never answers.")
+        return answer
+
+    def _repair(self, state: State, batch: Batch) -> State:
+        """What passed stands even if the repair fails. What was not corrected stays refused."""
+        try:
+            corrected = self._tools.reader.read(batch, state.turns)
+        except (ModelFailed, Spent):
+            corrected = Proposals()
+        proposals = repair.corrected(state.proposals, state.turns[-1].reply, corrected)
+        return replace(state, proposals=proposals, repairing=False, repaired=True)
+
+    def _tidy_questions(self) -> list[Entry]:
+        with self._workspace.wiki.edit(
+            "Review the questions", run_action(self._tools.run)
+        ) as draft:
+            retire_questions(draft)
+            return active_questions(draft)
+
+    def _refuse(self, proposal: str, reason: str) -> None:
+        self._archive.runs.refuse(
+            self._tools.run, Refused(self.source.name, None, proposal, reason)
+        )

@@ -1,0 +1,1 @@
+"""Keeping the wiki in step with the owner's other machines."""

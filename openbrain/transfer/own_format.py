@@ -1,0 +1,136 @@
+"""OpenBrain's own export: one JSON object. Every later release reads every earlier version."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, BinaryIO, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from openbrain.archive import Archive
+from openbrain.archive.queue import State
+from openbrain.config.settings import FORMAT_VERSION as SETTINGS_VERSION
+from openbrain.config.settings import Name, Settings, Source
+from openbrain.errors import OpenBrainError
+from openbrain.sources import Item
+from openbrain.text.redact import REDACTED, redact
+from openbrain.transfer import json_files
+from openbrain.workspace import Workspace
+
+VERSION_KEY = "openbrain_export"
+VERSION = 1
+
+_SIGN_IN = re.compile(r"(?<=://)[^/@\s]+(?=@)")
+_T = TypeVar("_T")
+
+
+class Queued(Struct, kw_only=True, omit_defaults=True):
+    state: State
+    previous: str | None = None
+    """The ref of the version that was last read."""
+    progress: Annotated[int, Meta(ge=0, lt=2**31)] = 0
+    reason: str = ""
+
+
+class Version(Struct, kw_only=True, omit_defaults=True):
+    ref: Annotated[str, Meta(pattern=r"^[a-z]+:[a-z2-7]{12}\Z")]
+    sources: list[Name]
+    item: Item
+    queued: Queued | None = None
+    """None once it has been read."""
+
+
+class History(Struct, kw_only=True, omit_defaults=True):
+    """One item. The last of its versions is the current one."""
+
+    versions: Annotated[list[Version], Meta(min_length=1)]
+    trashed: bool = False
+
+
+class Export:
+    """An export on disk. Its items stay there until they are asked for."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        if (
+            self._part(VERSION_KEY, int) > VERSION
+            or self._part("settings.version", int) > SETTINGS_VERSION
+        ):
+            raise OpenBrainError(
+                f"{file.name} was exported by a newer OpenBrain.",
+                "Upgrade OpenBrain, then import it again. Nothing was imported.",
+            )
+        self.settings = self._part("settings", Settings)
+        self.brief = self._part("brief", str)
+        self.wiki = self._part("wiki", dict[str, str])
+
+    def histories(self) -> Iterator[History]:
+        for number, raw in enumerate(json_files.values(self._file, "items.item"), 1):
+            yield self._typed(raw, History, f"item {number}")
+
+    def _part(self, key: str, kind: type[_T]) -> _T:
+        return self._typed(next(json_files.values(self._file, key), None), kind, f"`{key}`")
+
+    def _typed(self, raw: Any, kind: type[_T], what: str) -> _T:
+        try:
+            return msgspec.convert(raw, kind)
+        except msgspec.ValidationError as error:
+            raise OpenBrainError(
+                f"In {self._file.name}, {what} is not valid: {error}.",
+                "Export it again. Nothing was imported.",
+            ) from None
+
+
+def write(workspace: Workspace, out: BinaryIO) -> None:
+    """The brain as it is at one moment, even during a run. Each item has a line of its own."""
+    archive, settings, home = workspace.archive, workspace.settings, workspace.home
+    brief = home.brief.read_text("utf-8-sig", errors="replace") if home.brief.exists() else ""
+    with workspace.wiki.locked():
+        draft = workspace.wiki.read()
+        draft.require_readable()
+        archive.execute("BEGIN")
+        archive.value("SELECT 1 FROM items LIMIT 1")  # SQLite takes its snapshot at the first read
+    with archive.connection:
+        head = {
+            VERSION_KEY: VERSION,
+            "exported": settings.now(),
+            "settings": replace(settings, sources=tuple(map(_without_secrets, settings.sources))),
+            "brief": brief,
+            "wiki": dict(sorted(draft.save().items())),
+        }
+        out.write(msgspec.json.format(msgspec.json.encode(head)).removesuffix(b"\n}"))
+        out.write(b',\n  "items": [')
+        for number, history in enumerate(_histories(archive)):
+            out.write((b",\n    " if number else b"\n    ") + msgspec.json.encode(history))
+        out.write(b"\n  ]\n}\n")
+
+
+def queued(archive: Archive, number: int) -> Queued | None:
+    sql = """SELECT state, ref, progress, reason FROM queue LEFT JOIN items ON id = previous
+             WHERE item = ?"""
+    for state, previous, progress, reason in archive.execute(sql, number).fetchall():
+        return Queued(state=State(state), previous=previous, progress=progress, reason=reason)
+    return None
+
+
+def _histories(archive: Archive) -> Iterator[History]:
+    for identity in archive.column("SELECT identity FROM items GROUP BY identity ORDER BY min(id)"):
+        stored = list(archive.items.select("identity = ? ORDER BY current, id", identity))
+        versions = [
+            Version(
+                ref=version.ref,
+                sources=archive.items.sources_of(version.id),
+                item=version.item,
+                queued=queued(archive, version.id),
+            )
+            for version in stored
+        ]
+        yield History(versions=versions, trashed=stored[-1].trashed)
+
+
+def _without_secrets(source: Source) -> Source:
+    """A command line or an address can hold a key, although settings are not meant to."""
+    options = {key: redact(_SIGN_IN.sub(REDACTED, value)) for key, value in source.options.items()}
+    return replace(source, options=options)

@@ -1,0 +1,55 @@
+"""Generated pages: today, people, projects and themes."""
+
+from openbrain.views import (
+    contests,
+    index,
+    links,
+    namesakes,
+    news,
+    people,
+    sources,
+    subjects,
+    themes,
+    today,
+)
+from openbrain.wiki.draft import Draft
+from openbrain.wiki.entries import Entry
+from openbrain.wiki.people import People
+from openbrain.workspace import Workspace
+
+
+def settle(workspace: Workspace, draft: Draft) -> None:
+    """Act on the owner's answers, and on addresses that they added to a person's page."""
+    if draft.problems:
+        return  # an answer may bear on any page
+    known = People(draft)
+    for address in known.remember():
+        namesakes.read_again(workspace, address)
+    namesakes.settle(workspace, draft, known)
+    known.remember()
+    contests.settle(draft)
+
+
+def refresh(workspace: Workspace, draft: Draft) -> None:
+    """Rewrite every generated part. The same wiki on the same day gives the same text."""
+    settle(workspace, draft)
+    known = People(draft)
+    links.mend(draft, known)
+    people.refresh(workspace, draft, known)
+    subjects.refresh(workspace, draft)
+    sources.refresh(workspace, draft)
+    private = _private_entries(draft)
+    news.refresh(workspace, draft, private)
+    themes.refresh(workspace, draft, private)
+    today.refresh(workspace, draft)
+    index.refresh(workspace, draft)
+
+
+def _private_entries(draft: Draft) -> list[Entry]:
+    found: list[Entry] = []
+    for path in draft.paths:
+        if not path.startswith("archive/") or "private" in draft.texts.get(path, "private").lower():
+            page = draft.page(path)
+            whole = page.private
+            found += (entry for entry in page.entries.values() if whole or entry.private)
+    return sorted(found, key=lambda entry: entry.id)

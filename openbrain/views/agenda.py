@@ -1,0 +1,156 @@
+"""Everything on `today`, as data. The page, the command and notifications are made from it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import TYPE_CHECKING
+
+from openbrain.views.ages import LISTED, SHELVED, is_old, last_heard, recorded
+from openbrain.views.health import problems
+from openbrain.views.meetings import Meeting, meetings
+from openbrain.wiki.draft import Draft
+from openbrain.wiki.entries import Direction, Entry, Kind, Status
+from openbrain.wiki.questions import active_questions
+from openbrain.workspace import Workspace
+
+if TYPE_CHECKING:
+    from openbrain.search.visibility import Visibility
+
+DAY = timedelta(days=1)
+SOON = timedelta(days=7)
+PATIENCE = timedelta(days=7)
+"""How long the owner waits for something that has no date."""
+AHEAD = timedelta(days=14)
+CATCHING_UP = timedelta(days=14)
+MOST_QUESTIONS = MOST_FINDS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Agenda:
+    """No entry is in two of the lists, though a meeting's loops may be in one as well."""
+
+    day: date
+    problems: tuple[str, ...]
+    """A failed source, an overdue night or a page that cannot be parsed, as plain text."""
+    overdue: tuple[Entry, ...]
+    """What the owner owes, the most recently missed first."""
+    due_soon: tuple[Entry, ...]
+    waiting: tuple[Entry, ...]
+    """What others owe and are late with, or have long been silent about."""
+    meetings: tuple[Meeting, ...]
+    coming_up: tuple[Entry, ...]
+    cancelled: tuple[Entry, ...]
+    """What would have come up, and was called off since yesterday."""
+    new: tuple[Entry, ...]
+    questions: tuple[Entry, ...]
+    finds: tuple[Entry, ...]
+    open_loops: int
+    """How many commitments are open in all."""
+    old_loops: int
+    """How many of those `review` would ask about."""
+    unlisted: tuple[Entry, ...]
+    """Open loops that were too old to list when they were read lately, and went to `archive/`."""
+
+    @property
+    def shelved(self) -> int:
+        return len(self.unlisted)
+
+
+def agenda(workspace: Workspace, draft: Draft, *, private: bool = True) -> Agenda:
+    """Without `private`, it holds nothing that the owner keeps from agents and notifications."""
+    today, visible = draft.today, None if private else _not_private(workspace, draft)
+    wanted = (entry for entry in draft.entries() if entry.live or _just_cancelled(entry, draft))
+    shown = [entry for entry in wanted if not visible or visible.allows_entry(entry)]
+    live = [entry for entry in shown if entry.live]
+    loops = [entry for entry in live if entry.kind is Kind.COMMITMENT]
+    awake = sorted((e for e in loops if not (e.snoozed and e.snoozed > today)), key=by_date)
+    late = [entry for entry in reversed(awake) if _is_late(entry, today)]
+    due_soon = [entry for entry in awake if entry.due and today <= entry.due <= today + SOON]
+    coming = [
+        e for e in live if e.kind is Kind.LOGISTICS and e.on and today <= e.on <= today + AHEAD
+    ]
+    placed = {entry.id for entry in (*late, *due_soon, *coming)}
+    news = [*awake, *(e for e in live if e.kind is Kind.LOGISTICS and (e.on or today) >= today)]
+    news.sort(key=_last_news, reverse=True)
+    asked = {question.id for question in active_questions(draft)}
+    return Agenda(
+        day=today,
+        problems=tuple(problems(workspace, draft)),
+        overdue=tuple(e for e in late if e.direction is Direction.I_OWE),
+        due_soon=tuple(due_soon),
+        waiting=tuple(
+            sorted(
+                (e for e in late if e.direction is Direction.OWED_TO_ME), key=lambda e: not e.due
+            )
+        ),
+        meetings=tuple(meetings(workspace, draft, awake, visible)),
+        coming_up=tuple(sorted(coming, key=by_date)),
+        cancelled=tuple(sorted((entry for entry in shown if not entry.live), key=by_date)),
+        new=tuple(entry for entry in news if entry.id not in placed and _is_new(entry, draft)),
+        questions=_best_questions([entry for entry in live if entry.id in asked]),
+        finds=_best_finds([entry for entry in live if entry.kind is Kind.FIND], today),
+        open_loops=len(loops),
+        old_loops=sum(is_old(entry, draft) for entry in loops),
+        unlisted=tuple(e for e in _shelved(draft) if not visible or visible.allows_entry(e)),
+    )
+
+
+def by_date(entry: Entry) -> tuple[date, date, str]:
+    return entry.due or entry.on or date.max, last_heard(entry) or date.max, entry.id
+
+
+def _shelved(draft: Draft) -> list[Entry]:
+    """The last heard of first."""
+    recent = draft.ledger.all(SHELVED)
+    entries = draft.entries(Kind.COMMITMENT, archived=True) if recent else []
+    found = (e for e in entries if e.id in recent and e.archived and e.status is Status.OPEN)
+    return sorted(found, key=_last_news, reverse=True)
+
+
+def _not_private(workspace: Workspace, draft: Draft) -> "Visibility":
+    from openbrain.search.visibility import Scope, Visibility
+
+    return Visibility(workspace, Scope(), draft)
+
+
+def _is_late(entry: Entry, today: date) -> bool:
+    if entry.due:
+        return entry.due < today
+    silent = today - (last_heard(entry) or today) > PATIENCE
+    return silent and entry.direction is Direction.OWED_TO_ME
+
+
+def _just_cancelled(entry: Entry, draft: Draft) -> bool:
+    """By its source. What the owner struck out is no news to them."""
+    if entry.kind is not Kind.LOGISTICS or entry.status is not Status.DROPPED:
+        return False
+    ahead = (entry.on or draft.today) >= draft.today
+    return ahead and _is_new(entry, draft) and not draft.ledger.edited(entry.id, "status")
+
+
+def _is_new(entry: Entry, draft: Draft) -> bool:
+    """Heard of or back from a snooze since yesterday, or recent and only read last night."""
+    first_listed = recorded(draft, LISTED, entry.id) == draft.today
+    since = draft.today - (CATCHING_UP if first_listed else DAY)
+    return _last_news(entry) >= since
+
+
+def _last_news(entry: Entry) -> date:
+    return max(filter(None, (last_heard(entry), entry.snoozed)), default=date.min)
+
+
+def _best_questions(questions: list[Entry]) -> tuple[Entry, ...]:
+    """The newest that say what they would change. The owner's own are not put back to them."""
+    asked = [question for question in questions if question.on]
+    asked.sort(key=lambda q: (bool(q.why), q.on, last_heard(q) or q.on, q.id), reverse=True)
+    return tuple(asked[:MOST_QUESTIONS])
+
+
+def _best_finds(finds: list[Entry], today: date) -> tuple[Entry, ...]:
+    """The latest, taken from each source in turn."""
+    taken, ranked = Counter[tuple[str, date]](), []
+    for find in finds:
+        if find.on and find.on >= today - DAY:
+            taken[find.page, find.on] += 1
+            ranked.append(((today - find.on, taken[find.page, find.on], find.page), find))
+    return tuple(find for _, find in sorted(ranked, key=lambda pair: pair[0])[:MOST_FINDS])

@@ -1,0 +1,54 @@
+"""Each folder's `index.md`. The root's starts with what has failed, if anything."""
+
+import posixpath
+from collections import defaultdict
+
+from openbrain.views.health import problems, warnings
+from openbrain.views.screen import count
+from openbrain.views.themes import PAGE as THEMES
+from openbrain.wiki import layout
+from openbrain.wiki.draft import Draft
+from openbrain.wiki.escape import escape_inline, link
+from openbrain.workspace import Workspace
+
+MAIN = (layout.TODAY, *layout.CORE, THEMES)
+
+
+def refresh(workspace: Workspace, draft: Draft) -> None:
+    pages, folders = defaultdict[str, list[str]](list), {""}
+    for path in draft.paths:
+        folder = posixpath.dirname(path)
+        if not layout.is_listing(path):
+            pages[folder].append(path)
+        while folder:
+            folders.add(folder)
+            folder = posixpath.dirname(folder)
+    pages[""].sort(key=lambda path: MAIN.index(path) if path in MAIN else len(MAIN))
+    pages["archive"].reverse()
+
+    for folder in sorted(folders):
+        index = posixpath.join(folder, layout.INDEX)
+        lines = [_page_line(draft, path, index) for path in pages[folder]]
+        for inner in sorted(f for f in folders if f and posixpath.dirname(f) == folder):
+            listing = link(f"{posixpath.basename(inner)}/", f"{inner}/{layout.INDEX}", index)
+            lines.append(f"- {listing}: {count(len(pages[inner]), 'page')}")
+        if not folder:
+            lines = [*warnings(problems(workspace, draft)), *lines, *_log_line(draft)]
+        if index not in draft.problems:
+            title = posixpath.basename(folder).capitalize() or "Index"
+            draft.page(index, title).set_region("index", lines)
+
+
+def title_of(draft: Draft, path: str) -> str:
+    return str(draft.page(path).meta.get("title") or posixpath.basename(path).removesuffix(".md"))
+
+
+def _page_line(draft: Draft, path: str, index: str) -> str:
+    meta, title = draft.page(path).meta, title_of(draft, path)
+    line, description = f"- {link(title, path, index)}", str(meta.get("description") or title)
+    return line if description == title else f"{line}: {escape_inline(description)}"
+
+
+def _log_line(draft: Draft) -> list[str]:
+    line = f"- {link('Log', layout.LOG, layout.INDEX)}: What each night changed."
+    return [line] if draft.has_page(layout.LOG) else []

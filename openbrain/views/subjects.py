@@ -1,0 +1,121 @@
+"""Projects and topics: a summary and the open loops above the facts, and a timeline below."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from openbrain.text.clean import shorten
+from openbrain.text.digest import digest
+from openbrain.text.words import keywords
+from openbrain.views.agenda import by_date
+from openbrain.views.ages import last_heard
+from openbrain.views.mirrors import and_more, mirrored, under
+from openbrain.wiki import layout
+from openbrain.wiki.draft import Draft
+from openbrain.wiki.entries import Entry, Kind, Status
+from openbrain.wiki.escape import escape, escape_inline
+from openbrain.wiki.page import Page
+from openbrain.workspace import Workspace
+
+SUMMARY = "summary"
+"""The region, and the ledger's record of each `Subject.basis` that a model has summarised."""
+MOST_SENTENCES = 3
+MOST_LOOPS = MOST_EVENTS = 8
+
+
+@dataclass(frozen=True)
+class Subject:
+    page: Page
+    title: str
+    facts: list[Entry]
+    """What a summary may say: current, cited, undisputed and not private. Newest first."""
+    history: list[Entry]
+    """Its cited facts that are not private, with those that they replaced."""
+
+    @property
+    def basis(self) -> str:
+        """Changes when the evidence does, and only then."""
+        parts = (f"{fact.id} {fact.text} {fact.evidence[0].ref}" for fact in self.facts)
+        return digest(*sorted(parts))
+
+
+def subject_pages(draft: Draft) -> list[str]:
+    folders = ("projects/", "topics/")
+    return [p for p in draft.paths if p.startswith(folders) and not layout.is_listing(p)]
+
+
+def subjects(workspace: Workspace, draft: Draft) -> list[Subject]:
+    paths = [path for path in subject_pages(draft) if path not in draft.problems]
+    if not paths:
+        return []
+    from openbrain.search.visibility import Scope, Visibility
+
+    visible, found = Visibility(workspace, Scope(), draft), []
+    for page in map(draft.page, paths):
+        history = [e for e in _with_replaced(page, draft) if e.evidence and visible.allows_entry(e)]
+        history.sort(key=lambda fact: (last_heard(fact), fact.id), reverse=True)
+        facts = [e for e in history if e.live and not (e.contests or e.unconfirmed)]
+        name = page.path.rpartition("/")[2].removesuffix(".md").replace("-", " ")
+        found.append(Subject(page, str(page.meta.get("title") or name), facts, history))
+    return found
+
+
+def sentence(text: str, facts: Iterable[Entry]) -> str:
+    """One line of a summary, with its receipts."""
+    refs = " ".join(dict.fromkeys(f"`{fact.evidence[0].ref}`" for fact in facts))
+    return f"{escape(text)}{'' if text.endswith(tuple('.!?…。')) else '.'} {refs}"
+
+
+def composed(subject: Subject) -> list[str]:
+    """The summary when no model has written one: the latest decision, then the latest facts."""
+    decision = [fact for fact in subject.facts if fact.section == "Decisions"][:1]
+    chosen = [*decision, *(fact for fact in subject.facts if fact not in decision)]
+    return [sentence(fact.text, [fact]) for fact in chosen[:MOST_SENTENCES]]
+
+
+def refresh(workspace: Workspace, draft: Draft) -> None:
+    found, written = subjects(workspace, draft), draft.ledger.all(SUMMARY)
+    loops = sorted((e for e in draft.entries(Kind.COMMITMENT) if e.live), key=by_date)
+    for subject in found:
+        page, name = subject.page, keywords(subject.title) - keywords("project")
+        if subject.basis not in written or SUMMARY not in page.regions:
+            _show(page, SUMMARY, composed(subject))
+        related = [e for e in loops if name and name <= keywords(e.text) and e.page != page.path]
+        mirrors = [line for entry in related[:MOST_LOOPS] for line in mirrored(entry, page.path)]
+        if len(related) > MOST_LOOPS:
+            mirrors.append(and_more(len(related) - MOST_LOOPS, layout.COMMITMENTS, page.path))
+        _show(page, "loops", under("Open loops", mirrors)[1:])
+        _show(page, "timeline", _timeline(subject), section="Timeline")
+    if not draft.problems:
+        for basis in written.keys() - {subject.basis for subject in found}:
+            draft.ledger.remove(SUMMARY, basis)
+
+
+def _show(page: Page, region: str, lines: list[str], section: str = "") -> None:
+    if lines or region in page.regions:
+        page.set_region(region, lines, section=section)
+
+
+def _with_replaced(page: Page, draft: Draft) -> Iterator[Entry]:
+    seen = set[str]()
+    for entry in page.entries.values():
+        fact: Entry | None = entry
+        while fact and fact.kind is Kind.FACT and fact.id not in seen:
+            seen.add(fact.id)
+            if fact.status is Status.OPEN:
+                yield fact
+            fact = draft.get(fact.replaces) if fact.replaces else None
+
+
+def _timeline(subject: Subject) -> list[str]:
+    """Newest first. Facts of a single day make none."""
+    events = [(fact.evidence[0].day, fact) for fact in subject.history]
+    events.sort(key=lambda event: event[0], reverse=True)
+    if len({day for day, _ in events}) < 2:
+        return []
+    return [_event(day, fact) for day, fact in events[:MOST_EVENTS]]
+
+
+def _event(day: date, fact: Entry) -> str:
+    state = f" (held until {fact.until})" if fact.until else " (contested)" * bool(fact.contests)
+    return f"- {day}: {escape_inline(shorten(fact.text, 100))}{state} `{fact.evidence[0].ref}`"

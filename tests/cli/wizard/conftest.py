@@ -1,0 +1,1 @@
+from tests.cli.wizard.machine import fresh, machine  # noqa: F401

@@ -1,0 +1,16 @@
+from tests.sync.test_sync import bare, cli, second_machine
+
+
+def test_a_run_exchanges_notes_with_the_other_machine_and_a_dry_run_does_not(maya, tmp_path):
+    shared, laptop = bare(tmp_path / "shared.git"), second_machine(maya, tmp_path / "laptop")
+    cli(maya, "sync", shared)
+    laptop.brain.remember("Likes oolong")
+    cli(laptop, "sync", shared)
+    maya.brain.remember("Flies from Tegel")
+
+    maya.run(dry_run=True)
+    assert maya.brain.recall("oolong") == []
+
+    maya.run()
+    cli(laptop, "sync")
+    assert maya.brain.recall("oolong") and laptop.brain.recall("Tegel")

@@ -1,0 +1,187 @@
+"""`today`, as data, as a page and as a command."""
+
+from openbrain.config.settings import Private, Schedule
+from openbrain.views.screen import ROOM
+from openbrain.wiki.entries import Kind, Party, Status
+from tests.views.furnish import agenda_of, broken_links, entry, get, loop, put
+
+CALENDAR = """BEGIN:VCALENDAR
+VERSION:2.0
+BEGIN:VEVENT
+UID:{uid}
+DTSTART:{day}T130000Z
+DTEND:{day}T133000Z
+SUMMARY:{title}
+ORGANIZER:mailto:{organiser}
+ATTENDEE;CN=Priya Raman:mailto:priya@fernway.example
+END:VEVENT
+END:VCALENDAR
+"""
+
+
+def texts(entries):
+    return [each.text for each in entries]
+
+
+def question(text, on="2026-03-02"):
+    return entry(Kind.QUESTION, text, "open-questions.md", on=on, why="It sets the date.")
+
+
+def invite(maya, folder, title, day="20260303", organiser="maya@fernway.example"):
+    if not folder.exists():
+        folder.mkdir()
+        maya.add_source("calendar", path=folder)
+    uid = str(len(list(folder.iterdir())))
+    text = CALENDAR.format(uid=uid, day=day, title=title, organiser=organiser)
+    (folder / f"{uid}.ics").write_text(text)
+
+
+def test_each_entry_is_in_the_one_list_that_its_dates_call_for(maya):
+    old = {"heard": "2026-02-10"}
+    put(
+        maya,
+        loop("Missed", due="2026-03-02", **old),
+        loop("Due today", due="2026-03-03"),
+        loop("Due in a week", due="2026-03-10", theirs=True, **old),
+        loop("Far off", due="2026-03-11", **old),
+        loop("They are late", due="2026-03-01", theirs=True),
+        loop("They are silent", theirs=True, **old),
+        loop("Just asked", theirs=True),
+        loop("Snoozed", due="2026-03-01", snoozed="2026-03-04"),
+        loop("Woken", snoozed="2026-03-03", **old),
+        entry(Kind.LOGISTICS, "Flight", "personal-logistics.md", on="2026-03-12"),
+        entry(Kind.LOGISTICS, "Flown", "personal-logistics.md", on="2026-03-02"),
+    )
+    found = agenda_of(maya)
+    assert texts(found.overdue) == ["Missed"]
+    assert texts(found.due_soon) == ["Due today", "Due in a week"]
+    assert texts(found.waiting) == ["They are late", "They are silent"]
+    assert texts(found.coming_up) == ["Flight"]
+    assert texts(found.new) == ["Woken", "Just asked"]
+    assert found.open_loops == 9
+    shown = maya.cli("today").out
+    assert "Missed · promised to Priya Raman · due 2026-03-02" in shown
+    assert "Snoozed" not in shown + maya.page("today.md")
+    assert maya.cli("today", "--json").json["overdue"][0]["due"] == "2026-03-02"
+
+
+def test_a_crowded_day_fits_a_screen_and_says_what_was_left_out(maya):
+    finds = [
+        entry(Kind.FIND, f"Post {n} of {feed}", f"sources/{feed}.md", section="Finds", **more)
+        for feed in ("hn", "web")
+        for n in range(4)
+        for more in [{"on": "2026-03-03", "url": f"https://{feed}.example/{n}", "why": "on Rust"}]
+    ]
+    put(
+        maya,
+        *(loop(f"Task {n}", due="2026-03-01") for n in range(60)),
+        loop("Their task", due="2026-03-01", theirs=True),
+        *(question(f"Question {n}?") for n in range(6)),
+        *finds,
+    )
+    page = maya.page("today.md")
+    assert page.count("\n") < 70 and maya.cli("today").out.count("\n") < 45
+    assert "Their task" in page and "[and 43 more](commitments.md)" in page
+    assert (page.count("\n### "), page.count("[link](https://"), page.count("on Rust")) == (3, 3, 3)
+    assert "of hn" in page and "of web" in page
+    assert len(maya.cli("today", "--json").json["overdue"]) == 60
+    assert broken_links(maya) == []
+
+
+def test_a_tick_a_date_and_an_answer_reach_the_real_entries(maya):
+    plan, deck, asked = put(
+        maya, loop("Plan", due="2026-03-04"), loop("Deck", due="2026-03-05"), question("Who?")
+    )
+    maya.edit("[ ] Plan", "[x] Plan", "today.md")
+    maya.edit("due 2026-03-05", "due 2026-04-01", "today.md")
+    maya.edit("Answer:", "Answer: Tom", "today.md")
+    maya.edit("## Due soon\n", "## Due soon\nMy own remark.\n", "today.md")
+    maya.run()
+    assert get(maya, plan.id).status == "done"
+    moved = get(maya, deck.id)
+    assert (str(moved.due), moved.party, moved.evidence) == (
+        "2026-04-01",
+        deck.party,
+        deck.evidence,
+    )
+    assert (get(maya, asked.id).answer, get(maya, asked.id).on) == ("Tom", asked.on)
+    assert "Plan" not in maya.page("today.md") and "My own remark." in maya.page("today.md")
+
+
+def test_a_meeting_shows_the_loops_open_with_its_attendees(maya, tmp_path):
+    invite(maya, tmp_path / "calendar", "One to [one](x.md)")
+    invite(maya, tmp_path / "calendar", "Tomorrow's", day="20260304")
+    old = {"heard": "2026-02-26"}
+    quiet, _, _ = put(
+        maya,
+        loop("Share the roadmap", due="2026-04-20", **old),
+        loop("Send the plan", due="2026-03-04", theirs=True),
+        loop("Pay Tom", party=Party("Tom", "tom@fernway.example"), **old),
+    )
+    maya.at("2026-03-02")
+    maya.run()
+    maya.at("2026-03-03")
+    maya.run()
+    [meeting] = agenda_of(maya).meetings
+    assert (meeting.time, meeting.unconfirmed) == ("14:00-14:30", False)
+    assert texts(meeting.loops) == ["Send the plan", "Share the roadmap"]
+    assert "14:00-14:30 One to [one](x.md), with Priya Raman" in maya.cli("today").out
+    assert "See above: Send the plan" in maya.page("today.md") and broken_links(maya) == []
+    maya.edit("  - [ ] Share the roadmap", "  - [x] Share the roadmap", "today.md")
+    assert get(maya, quiet.id).status == "done"
+
+
+def test_what_is_private_can_be_left_out_and_a_strangers_invitation_is_marked(maya, tmp_path):
+    invite(maya, tmp_path / "calendar", "Prize draw", organiser="sam@elsewhere.example")
+    put(maya, loop("Discuss the raise", due="2026-03-04", private=True))
+    maya.run()
+    assert maya.page("today.md").count("Discuss the raise") == 1
+    assert "· private ^c-" in maya.page("today.md")
+    public = agenda_of(maya, private=False)
+    assert (public.due_soon, public.open_loops, public.meetings[0].loops) == ((), 0, ())
+    assert public.meetings[0].unconfirmed
+    maya.configure(private=Private(people=("priya@fernway.example",)))
+    assert agenda_of(maya, private=False).meetings == ()
+
+
+def test_failures_stand_at_the_top_and_a_broken_page_is_left_alone(maya, tmp_path):
+    maya.add_source("notes", path=tmp_path / "gone")
+    maya.write("themes.md", broken := "---\ntype: themes\n")
+    assert not maya.brain.run().ok
+    for page in ("index.md", "today.md"):
+        top = maya.page(page).partition("-->\n")[2].split("\n\n")
+        assert "The source notes failed" in top[0] and "themes.md, line 1" in top[1]
+    assert maya.page("themes.md") == broken
+    assert len(maya.cli("today", "--json").json["problems"]) == 2
+
+
+def test_a_missed_night_is_told_until_a_run_catches_up(maya):
+    maya.configure(schedule=Schedule(cron="0 2 * * *"))
+    maya.run()
+    maya.at("2026-03-06", "12:00")
+    put(maya, loop("Plan"))
+    assert "The run due at 2026-03-04 02:00 is overdue" in maya.page("index.md")
+    maya.run()
+    assert "overdue" not in maya.page("index.md")
+
+
+def test_what_a_source_has_just_cancelled_is_told_once(maya):
+    def booking(text, **values):
+        return entry(Kind.LOGISTICS, text, "personal-logistics.md", on="2026-04-09", **values)
+
+    put(maya, booking("Flight to Lisbon", status=Status.DROPPED), booking("Dinner"))
+    maya.edit("- Dinner", "- [-] Dinner", "personal-logistics.md")
+    maya.run()
+    assert [e["text"] for e in maya.cli("today", "--json").json["cancelled"]] == [
+        "Flight to Lisbon"
+    ]
+    assert "## Cancelled\n\n- [-] Flight to Lisbon" in maya.page("today.md")
+    maya.at("2026-03-04")
+    assert "Nothing needs you today" in maya.cli("today").out
+
+
+def test_a_single_entry_that_is_left_over_takes_the_line_that_would_count_it(maya):
+    put(maya, *(loop(f"Task {n}", due="2026-03-01") for n in range(ROOM + 1)))
+    assert maya.page("today.md").count("Task") == ROOM + 1
+    put(maya, loop("Task to spare", due="2026-03-01"))
+    assert "[and 2 more]" in maya.page("today.md")

@@ -1,1 +1,0 @@
-from tests.wizard.machine import fresh, machine  # noqa: F401
