@@ -12,8 +12,16 @@ import msgspec
 
 from openbrain.sources import Context, Item, Options, Origin, Page, Skip
 from openbrain.sources.folders import Bookmark, File, Folder, is_visible
-from openbrain.sources.mail import parse_message, signs
-from openbrain.sources.mail.files import Stored, gmail_labels, is_deleted, messages
+from openbrain.sources.mail import (
+    RawMessage,
+    gmail_labels,
+    is_deleted,
+    is_sent_folder,
+    is_sent_label,
+    is_unwanted,
+    messages,
+    parse_message,
+)
 
 _MARKS_SENT = "marks-sent"
 _MAILDIR = ("cur", "new")
@@ -37,10 +45,10 @@ class Mail:
         self._context = context
 
     def fetch(self, cursor: Mapping[str, str], since: datetime) -> Iterator[Page]:
-        return _Mailbox(self._path, self._context, cursor).pages()
+        return _LocalMailbox(self._path, self._context, cursor).pages()
 
     def test(self) -> str:
-        folder = _Mailbox(self._path, self._context, {}).folder
+        folder = _LocalMailbox(self._path, self._context, {}).folder
         for file in folder.files():
             with suppress(OSError):  # a run reports the file
                 if any(messages(file)):
@@ -48,7 +56,7 @@ class Mail:
         return f"There is no mail in {folder.root} yet."
 
 
-class _Mailbox:
+class _LocalMailbox:
     """One fetch. It learns on the way whether this mailbox marks the mail that its owner sent."""
 
     def __init__(self, path: str, context: Context, cursor: Mapping[str, str]) -> None:
@@ -56,7 +64,7 @@ class _Mailbox:
         self._owner = context.owner
         self._cursor = cursor
         root = self.folder.root
-        self._all_sent = signs.is_sent_folder((root.parent if root.is_file() else root).name)
+        self._all_sent = is_sent_folder((root.parent if root.is_file() else root).name)
         self._marks_sent = self._all_sent or _MARKS_SENT in cursor
 
     def pages(self) -> Iterator[Page]:
@@ -69,7 +77,7 @@ class _Mailbox:
         if folder.name == "tmp" and (folder.parent / "cur").is_dir():
             return False
         wanted = is_visible(folder) or any((folder / part).is_dir() for part in _MAILDIR)
-        self._marks_sent |= wanted and signs.is_sent_folder(folder.name)
+        self._marks_sent |= wanted and is_sent_folder(folder.name)
         return wanted
 
     def _read(self, file: File) -> Iterator[Item | Skip | Bookmark]:
@@ -84,12 +92,12 @@ class _Mailbox:
                 self._marks_sent |= sent
                 chosen_by_name = file.path == self.folder.root
                 places = labels if chosen_by_name else labels + folders
-                if not any(map(signs.is_unwanted, places)) and not is_deleted(stored.raw):
+                if not any(map(is_unwanted, places)) and not is_deleted(stored.raw):
                     yield self._item(file, stored, sent, labels + folders)
                 if stored.bookmark:
                     yield Bookmark(stored.bookmark)
 
-    def _item(self, file: File, stored: Stored, sent: bool, labels: list[str]) -> Item | Skip:
+    def _item(self, file: File, stored: RawMessage, sent: bool, labels: list[str]) -> Item | Skip:
         item = parse_message(
             stored.raw,
             owner=self._owner,
@@ -116,11 +124,11 @@ class _Mailbox:
         return False
 
     def _is_marked_sent(self, labels: list[str], folders: list[str]) -> bool:
-        labelled = any(map(signs.is_sent_label, labels))
-        return self._all_sent or labelled or any(map(signs.is_sent_folder, folders))
+        labelled = any(map(is_sent_label, labels))
+        return self._all_sent or labelled or any(map(is_sent_folder, folders))
 
 
-def _folders(file: File, stored: Stored) -> list[str]:
+def _folders(file: File, stored: RawMessage) -> list[str]:
     """The mail folders that a message lies in. An mbox file is a folder itself."""
     names = file.name.split("/")[: -1 if stored.offset is None else None]
     names = [_FOLDER_SUFFIX.sub("", name) for name in names]

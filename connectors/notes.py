@@ -12,15 +12,16 @@ from openbrain.sources import (
     Page,
     Person,
     Skip,
+    as_person,
     digest,
-    documents,
+    printable,
 )
+from openbrain.sources.documents import MAX_BYTES, SUFFIXES, DocumentError, document_text
 from openbrain.sources.folders import File, Folder
-from openbrain.sources.helpers import as_person, printable
-from openbrain.sources.markdown import Note, day_in, read_note
+from openbrain.sources.markdown import MarkdownNote, day_in, read_note
 
 MAX_TEXT_BYTES = 5_000_000
-_SUFFIXES = (".md", ".markdown", ".txt", *documents.SUFFIXES)
+_SUFFIXES = (".md", ".markdown", ".txt", *SUFFIXES)
 _TEMPLATE_FOLDERS = frozenset({"template", "templates", "templater"})
 _CLIPPING_FOLDERS = frozenset({"clippings", "web clippings", "readwise"})
 
@@ -49,13 +50,13 @@ class Notes:
     def _read(self, file: File) -> Iterator[Item | Skip]:
         try:
             note = _load(file, self._owner.name)
-        except documents.DocumentError as error:
+        except DocumentError as error:
             yield Skip(file.where, str(error))
             return
         if note.text or note.quoted or file.known:
             yield self._item(file, note)
 
-    def _item(self, file: File, note: Note) -> Item:
+    def _item(self, file: File, note: MarkdownNote) -> Item:
         *folders, name = file.name.split("/")
         kinds = {folder.lower().strip("0123456789_-. ") for folder in folders}
         template = not kinds.isdisjoint(_TEMPLATE_FOLDERS)
@@ -79,7 +80,7 @@ class Notes:
             tasks=() if template or foreign else note.tasks,
         )
 
-    def _written(self, file: File, note: Note) -> datetime:
+    def _written(self, file: File, note: MarkdownNote) -> datetime:
         """A note's own date holds for its first version. An edit is dated when it was made."""
         zone = self._owner.zone
         modified = min(datetime.fromtimestamp(file.mtime_ns // 10**9, zone), self._now)
@@ -89,19 +90,19 @@ class Notes:
         return datetime.combine(day, time(12), zone)
 
 
-def _load(file: File, owner_name: str) -> Note:
+def _load(file: File, owner_name: str) -> MarkdownNote:
     with file.path.open("rb") as stream:
-        data = stream.read(min(file.size, documents.MAX_BYTES) + 1)
-    if file.name.lower().endswith(documents.SUFFIXES):
+        data = stream.read(min(file.size, MAX_BYTES) + 1)
+    if file.name.lower().endswith(SUFFIXES):
         # Most PDF and Word files were written by somebody else, and none says by whom.
-        return Note(text=printable(documents.document_text(file.name, data)), clipped=True)
+        return MarkdownNote(text=printable(document_text(file.name, data)), clipped=True)
     if len(data) > MAX_TEXT_BYTES:
-        raise documents.DocumentError(f"It is larger than {MAX_TEXT_BYTES // 1_000_000} MB.")
+        raise DocumentError(f"It is larger than {MAX_TEXT_BYTES // 1_000_000} MB.")
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise documents.DocumentError(f"Line {line} is not UTF-8. Save it as UTF-8.") from None
+        raise DocumentError(f"Line {line} is not UTF-8. Save it as UTF-8.") from None
     if "\0" in text:
-        raise documents.DocumentError("It holds NUL bytes, as UTF-16 does. Save it as UTF-8.")
+        raise DocumentError("It holds NUL bytes, as UTF-16 does. Save it as UTF-8.")
     return read_note(printable(text), owner_name)

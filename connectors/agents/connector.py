@@ -25,7 +25,7 @@ from openbrain.sources import (
 )
 from openbrain.sources.folders import Bookmark, File, Folder
 
-from .transcript import Session, Turn
+from .transcript import AgentSession, AgentTurn
 from .typed import set_pasted_apart
 
 MAX_LINE_BYTES = 64_000_000
@@ -38,7 +38,7 @@ class AgentsOptions(Options, frozen=True):
 
 
 class Agents:
-    """Each folder or queued transcript has its own part of the cursor, under a prefix."""
+    """Reads agents' logs. Each folder or queued log has its own part of the cursor."""
 
     summary = "What you typed to Claude Code and Codex"
     options = AgentsOptions
@@ -69,7 +69,7 @@ class Agents:
         )
 
     def _folders(self) -> list[Folder]:
-        """Hosts delete old transcripts, so only a path that the owner gave has to hold any."""
+        """The folders to read. Hosts delete old logs, so only the owner's path must hold any."""
         folder = partial(Folder, context=self._context, suffixes=_SUFFIXES)
         if self._path:
             folders = [folder(self._path)]
@@ -95,12 +95,12 @@ class Agents:
 
     def _read(self, file: File, since: datetime) -> Iterator[Item | Skip | Bookmark]:
         for found in _turns(file):
-            if not isinstance(found, Turn):
+            if not isinstance(found, AgentTurn):
                 yield found
             elif (item := self._item(found, file)).at >= since:
                 yield item
 
-    def _item(self, turn: Turn, file: File) -> Item:
+    def _item(self, turn: AgentTurn, file: File) -> Item:
         owner = self._context.owner
         session = turn.session or file.name
         project = PureWindowsPath(turn.folder).name  # which splits at both kinds of slash
@@ -126,7 +126,7 @@ class _Place(msgspec.Struct, array_like=True):
     offset: int = 0
     length: int = 0
     check: int = 0
-    session: Session = msgspec.field(default_factory=Session)
+    session: AgentSession = msgspec.field(default_factory=AgentSession)
 
     def advance(self, line: bytes) -> None:
         self.offset += len(line)
@@ -142,7 +142,7 @@ def _usual_folders() -> list[Path]:
     return [claude / "projects", codex / "sessions", codex / "archived_sessions"]
 
 
-def _turns(file: File) -> Iterator[Turn | Skip | Bookmark]:
+def _turns(file: File) -> Iterator[AgentTurn | Skip | Bookmark]:
     with file.path.open("rb") as stream:
         if not file.name.lower().endswith(".zst"):
             yield from _scan(stream, _resume(stream, file.bookmark), file.where)
@@ -165,7 +165,9 @@ def _resume(stream: io.BufferedReader, bookmark: str) -> _Place:
     return _Place()
 
 
-def _scan(stream: io.BufferedReader, place: _Place, where: str) -> Iterator[Turn | Skip | Bookmark]:
+def _scan(
+    stream: io.BufferedReader, place: _Place, where: str
+) -> Iterator[AgentTurn | Skip | Bookmark]:
     bad = 0
     while line := stream.readline(MAX_LINE_BYTES):
         record = _record(line)
@@ -184,7 +186,7 @@ def _scan(stream: io.BufferedReader, place: _Place, where: str) -> Iterator[Turn
 
 
 def _record(line: bytes) -> dict[str, object] | None:
-    """The standard parser, since hosts cut tool output in the middle of a surrogate pair."""
+    """One line's record. Only `json` accepts tool output that is cut inside a surrogate pair."""
     try:
         record = json.loads(line.decode("utf-8-sig", errors="replace").strip() or "{}")
     except (ValueError, RecursionError):

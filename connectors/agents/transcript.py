@@ -6,7 +6,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from openbrain.sources import digest
-from openbrain.sources.helpers import read_time
+from openbrain.sources.dates import read_time
 
 from .typed import without_host_text
 
@@ -15,7 +15,7 @@ Record = Mapping[str, object]
 _NOT_TYPED = ("isMeta", "isSidechain", "isCompactSummary", "toolUseResult", "turnCompanion")
 
 
-class Turn(Struct, frozen=True):
+class AgentTurn(Struct, frozen=True):
     host: str
     session: str
     folder: str
@@ -23,7 +23,7 @@ class Turn(Struct, frozen=True):
     text: str
 
 
-class Session(Struct, omit_defaults=True):
+class AgentSession(Struct, omit_defaults=True):
     """What must be remembered between records, and so between runs.
 
     Claude Code's records stand alone. Codex logs a typed message twice: as an event, and as model
@@ -39,10 +39,10 @@ class Session(Struct, omit_defaults=True):
     """This turn had its event."""
     last: str = ""
     """A digest of the last message that was given in this turn."""
-    held: list[Turn] = []
+    held: list[AgentTurn] = []
     """Input whose event may still come."""
 
-    def read(self, record: Record) -> list[Turn]:
+    def read(self, record: Record) -> list[AgentTurn]:
         """The turns that this record completes."""
         kind, payload = record.get("type"), _part(record, "payload")
         if kind in ("user", "attachment"):
@@ -61,14 +61,14 @@ class Session(Struct, omit_defaults=True):
             return self._input(record, payload or record)
         return []
 
-    def settle(self) -> list[Turn]:
+    def settle(self) -> list[AgentTurn]:
         """Give the held input, as no event came for it."""
         turns, self.held = self.held, []
         if turns:
             self.last = digest(turns[-1].text)
         return turns
 
-    def _event(self, record: Record, event: Record) -> list[Turn]:
+    def _event(self, record: Record, event: Record) -> list[AgentTurn]:
         self.only_events |= event.get("type") == "task_started"
         if _part(event, "item").get("type") == "UserMessage":
             event = _part(event, "item")
@@ -78,7 +78,7 @@ class Session(Struct, omit_defaults=True):
         self.held = [turn for turn in self._turn(record, event) if digest(turn.text) != self.last]
         return self.settle()
 
-    def _input(self, record: Record, message: Record) -> list[Turn]:
+    def _input(self, record: Record, message: Record) -> list[AgentTurn]:
         if message.get("role") == "assistant":
             turns = self.settle()
             self.announced, self.last = False, ""
@@ -87,20 +87,20 @@ class Session(Struct, omit_defaults=True):
             self.held += self._turn(record, message)
         return []
 
-    def _turn(self, record: Record, message: Record) -> list[Turn]:
+    def _turn(self, record: Record, message: Record) -> list[AgentTurn]:
         text = _typed(message.get("content") or message.get("message"))
-        return [Turn("Codex", self.id, self.folder, _time(record), text)] if text else []
+        return [AgentTurn("Codex", self.id, self.folder, _time(record), text)] if text else []
 
 
-def _claude(record: Record) -> list[Turn]:
-    """A message typed while the model works is logged as an attachment."""
+def _claude(record: Record) -> list[AgentTurn]:
+    """Read a Claude Code record. What is typed while the model works is an attachment."""
     attachment = _part(record, "attachment")
     queued = (attachment.get("type"), attachment.get("commandMode")) == ("queued_command", "prompt")
     text = _typed(attachment.get("prompt") if queued else _part(record, "message").get("content"))
     if not text or not _is_from_a_person({**record, **attachment}):
         return []
     folder = _string(record, "cwd") or _string(record, "project")
-    return [Turn("Claude Code", _string(record, "sessionId"), folder, _time(record), text)]
+    return [AgentTurn("Claude Code", _string(record, "sessionId"), folder, _time(record), text)]
 
 
 def _is_from_a_person(record: Record) -> bool:

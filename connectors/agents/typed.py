@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from openbrain.sources.helpers import printable
+from openbrain.sources import printable
 
 MAX_TYPED = 10_000
 """Nobody types more characters than this in one turn."""
@@ -64,19 +64,19 @@ def set_pasted_apart(message: str) -> tuple[str, str]:
 
 
 def _is_wrapped(block: str) -> bool:
-    """Hosts keep inventing tags, so a block that is one element with such a name is theirs."""
+    """Whether a block is one element with a name like a host's, as hosts keep inventing tags."""
     return not _HOST_TAG.match(block) and bool(_WRAPPED.fullmatch(block))
 
 
 def _without_own_context(text: str) -> str:
-    """From its first opening tag to its last closing one, whatever tags it quotes between them."""
+    """Remove our own context, from its first opening tag to its last closing one."""
     before, _, rest = text.partition("<openbrain-context>")
     _, closed, after = rest.rpartition("</openbrain-context>")
     return before + after if closed else before
 
 
 def _without_host_tags(text: str) -> str:
-    """A closing tag inside a host's block must not turn the rest of it into the owner's words.
+    """Remove a host's blocks whole, even one that holds a closing tag of its own.
 
     So one that closes nothing takes back all that was kept since its element first opened.
     """

@@ -14,7 +14,7 @@ import msgspec
 from openbrain.sources import Context, Dialogue, Item, Options, Page, Skip, SourceError, digest
 from openbrain.sources.folders import Folder
 from openbrain.sources.google import Google
-from openbrain.sources.http import Refused, Service, rebase
+from openbrain.sources.http import RequestRefused, Service, rebase
 
 from .events import Occurrence, Unread, Window, local, removed
 from .google import read_google
@@ -193,7 +193,7 @@ class Calendar:
                 .get(url, max_bytes=MAX_BYTES)
                 .content
             )
-        except Refused as refusal:
+        except RequestRefused as refusal:
             raise SourceError(
                 f"The calendar's address is refused (HTTP {refusal.status}).", remedy
             ) from None

@@ -5,8 +5,18 @@ from datetime import date, datetime, time, timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from openbrain.sources import Event, Genre, Item, Origin, Owner, Person, Skip, digest
-from openbrain.sources.helpers import one_line, shorten
+from openbrain.sources import (
+    Event,
+    Genre,
+    Item,
+    Origin,
+    Owner,
+    Person,
+    Skip,
+    digest,
+    one_line,
+    shorten,
+)
 from openbrain.sources.html import html_to_text
 
 KIND = "event"
@@ -101,7 +111,7 @@ class Occurrence:
 
 
 def removed(key: str, day: date, at: datetime) -> Item:
-    """Most calendars cancel an event by leaving it out."""
+    """The cancellation of an event that its calendar no longer lists."""
     line = f"The event on {day} is no longer on the calendar"
     event = Event(key=key, text=line, day=day, cancelled=True)
     return Item(

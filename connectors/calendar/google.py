@@ -6,19 +6,18 @@ from typing import Any
 
 import msgspec
 
-from openbrain.sources import Owner, Person, Skip
-from openbrain.sources.google import Google, Listing, Reply
-from openbrain.sources.helpers import one_line
+from openbrain.sources import Owner, Person, Skip, one_line
+from openbrain.sources.google import Google, GoogleListing, GoogleReply
 
 from .events import Occurrence, Unread, Window, standing
 
 
-class _Time(Reply):
+class _Time(GoogleReply):
     day: date | None = msgspec.field(default=None, name="date")
     date_time: datetime | None = None
 
 
-class _Guest(Reply):
+class _Guest(GoogleReply):
     email: str = ""
     display_name: str = ""
     response_status: str = ""
@@ -30,7 +29,7 @@ class _Guest(Reply):
         return Person(self.email.lower(), one_line(self.display_name))
 
 
-class _Event(Reply):
+class _GoogleEvent(GoogleReply):
     id: str
     uid: str = msgspec.field(default="", name="iCalUID")
     status: str = ""
@@ -46,14 +45,14 @@ class _Event(Reply):
     attendees: tuple[_Guest, ...] = ()
 
 
-class _Events(Listing):
+class _Events(GoogleListing):
     items: tuple[Any, ...] = ()
 
 
 def read_google(
     google: Google, calendar: str, owner: Owner, window: Window
 ) -> Iterator[Occurrence | Unread]:
-    """Reading the whole window each night needs no sync token, which could expire."""
+    """Every event in the window. Reading it whole needs no sync token, which could expire."""
     pages = google.pages(
         _Events,
         lambda api: api.events(),
@@ -66,12 +65,12 @@ def read_google(
     for page in pages:
         for each in page.items:
             try:
-                yield from _occurrence(msgspec.convert(each, _Event), calendar, owner)
+                yield from _occurrence(msgspec.convert(each, _GoogleEvent), calendar, owner)
             except msgspec.ValidationError as error:
                 yield Unread(calendar, Skip(calendar, f"An event cannot be read: {error}."))
 
 
-def _occurrence(event: _Event, calendar: str, owner: Owner) -> Iterator[Occurrence]:
+def _occurrence(event: _GoogleEvent, calendar: str, owner: Owner) -> Iterator[Occurrence]:
     start = _moment(event.start)
     if start is None or event.event_type == "workingLocation":  # a deleted event has no start
         return

@@ -16,8 +16,8 @@ import recurring_ical_events
 from icalendar.timezone import tzp
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
-from openbrain.sources import Owner, Person, Skip, digest
-from openbrain.sources.helpers import one_line, shorten, within
+from openbrain.sources import Owner, Person, Skip, digest, one_line, shorten
+from openbrain.sources.http import within
 
 from .events import Occurrence, Unread, Window, local, standing
 
@@ -75,7 +75,7 @@ class IcsReader:
                     yield Unread(uid, Skip(where, f"The event cannot be read: {cause}"))
 
     def _series(self, calendar: Any, uid: str, events: list[Any]) -> list[Occurrence]:
-        """Each series is expanded alone, so that a broken one takes no other with it."""
+        """The events by series, so that a broken one takes no other with it."""
         alone = calendar.copy()
         for event in events:
             _check(event)

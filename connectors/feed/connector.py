@@ -6,9 +6,9 @@ from urllib.parse import urljoin
 
 from openbrain.sources import Context, Genre, Item, Options, Page, Person, Skip, SourceError, digest
 from openbrain.sources.folders import File, Folder
-from openbrain.sources.http import Download, Refused, Service
+from openbrain.sources.http import Download, RequestRefused, Service
 
-from .formats import MAX_BYTES, Entry, NotAFeed, parse
+from .formats import MAX_BYTES, FeedEntry, NotAFeed, parse
 
 _SUFFIXES = (".xml", ".rss", ".atom", ".rdf", ".json")
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
@@ -24,7 +24,7 @@ class FeedOptions(Options, frozen=True):
 
 
 class Feed:
-    """A feed's address may hold a private token, so no message repeats it."""
+    """Reads a feed. Its address may hold a private token, so no message repeats it."""
 
     summary = "An RSS, Atom or JSON feed"
     options = FeedOptions
@@ -65,11 +65,11 @@ class Feed:
     def _download(self, headers: Mapping[str, str]) -> Download:
         try:
             return self._service.get(self._url, headers=headers, max_bytes=MAX_BYTES)
-        except Refused as error:
+        except RequestRefused as error:
             cause = f"The feed's address is refused or gone (HTTP {error.status})."
             raise SourceError(cause, self._remedy) from None
 
-    def _entries(self, reply: Download) -> list[Entry | Skip]:
+    def _entries(self, reply: Download) -> list[FeedEntry | Skip]:
         try:
             return parse(reply.content, reply.headers.get("content-type", ""))
         except NotAFeed as error:
@@ -84,7 +84,7 @@ class Feed:
             return [Skip(file.where, str(error))]
 
     def _items(
-        self, entries: list[Entry | Skip], since: datetime, where: str, base: str = ""
+        self, entries: list[FeedEntry | Skip], since: datetime, where: str, base: str = ""
     ) -> Iterator[Item | Skip]:
         for entry in entries:
             if isinstance(entry, Skip):

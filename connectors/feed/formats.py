@@ -12,8 +12,8 @@ from xml.sax import SAXException
 import msgspec
 from msgspec import Struct
 
-from openbrain.sources import Skip, digest
-from openbrain.sources.helpers import one_line, read_time
+from openbrain.sources import Skip, digest, one_line
+from openbrain.sources.dates import read_time
 from openbrain.sources.html import html_to_text
 
 MAX_BYTES = 30_000_000
@@ -21,11 +21,11 @@ _ENTITY = re.compile(rb"<!ENTITY[^<>]*")
 
 
 class NotAFeed(Exception):
-    """Its message gives the cause."""
+    """The data is no feed. The message gives the cause."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
+class FeedEntry:
     id: str
     link: str
     site: str
@@ -38,27 +38,27 @@ class Entry:
 
     @property
     def key(self) -> str:
-        """An id that is no URI, such as `17`, is unique only within its feed."""
+        """The entry's key. An id that is no URI, such as `17`, is unique only in its feed."""
         if self.id.startswith(("http://", "https://", "urn:", "tag:")):
             return self.id
         named = (self.id,) if self.id else (self.link, self.title or self.text)
         return digest(self.site, *named, length=26)
 
 
-def parse(data: bytes, content_type: str = "") -> list[Entry | Skip]:
+def parse(data: bytes, content_type: str = "") -> list[FeedEntry | Skip]:
     plain = data.removeprefix(codecs.BOM_UTF8).lstrip()
     entries = _json_feed(plain) if plain.startswith(b"{") else _xml_feed(data, content_type)
     return [_checked(entry, f"entry {number}") for number, entry in enumerate(entries, start=1)]
 
 
-def _checked(entry: Entry | str, where: str) -> Entry | Skip:
+def _checked(entry: FeedEntry | str, where: str) -> FeedEntry | Skip:
     """A string is the reason why the entry could not be parsed."""
     if isinstance(entry, str):
         return Skip(where, entry)
     return entry if entry.title or entry.text else Skip(where, "It has neither title nor text.")
 
 
-def _xml_feed(data: bytes, content_type: str) -> list[Entry | str]:
+def _xml_feed(data: bytes, content_type: str) -> list[FeedEntry | str]:
     import feedparser
 
     longest = max((len(found[0]) for found in _ENTITY.finditer(data)), default=0)
@@ -82,10 +82,10 @@ def _xml_feed(data: bytes, content_type: str) -> list[Entry | str]:
     return [_xml_entry(entry, site) for entry in parsed.entries]
 
 
-def _xml_entry(entry: Any, site: str) -> Entry:
+def _xml_entry(entry: Any, site: str) -> FeedEntry:
     bodies = [*entry.get("content", ()), entry.get("summary_detail")]
     enclosures = [link.get("href", "") for link in entry.get("enclosures", ())]
-    return Entry(
+    return FeedEntry(
         id=entry.get("id", ""),
         link=entry.get("link") or next(iter(enclosures), ""),
         site=site,
@@ -98,7 +98,7 @@ def _xml_entry(entry: Any, site: str) -> Entry:
 
 
 def _xml_time(fields: dict[str, Any], name: str) -> datetime | None:
-    """feedparser knows more spellings of a date, but drops the author's offset."""
+    """An entry's time. feedparser knows more spellings, but drops the author's offset."""
     moment = fields.get(f"{name}_parsed")
     in_utc = (
         datetime.fromtimestamp(timegm(moment), UTC) if moment and 1970 < moment[0] < 3000 else None
@@ -113,7 +113,7 @@ def _plain(detail: Any) -> str:
     return html_to_text(value) if "html" in detail.get("type", "") else value.strip()
 
 
-class _Author(Struct):
+class _FeedAuthor(Struct):
     name: str | None = None
 
 
@@ -127,8 +127,8 @@ class _JsonEntry(Struct):
     summary: str | None = None
     date_published: str | None = None
     date_modified: str | None = None
-    author: _Author | None = None
-    authors: list[_Author] | None = None
+    author: _FeedAuthor | None = None
+    authors: list[_FeedAuthor] | None = None
     tags: list[str] | None = None
 
 
@@ -139,7 +139,7 @@ class _JsonFeed(Struct):
     home_page_url: str | None = None
 
 
-def _json_feed(data: bytes) -> list[Entry | str]:
+def _json_feed(data: bytes) -> list[FeedEntry | str]:
     try:
         feed = msgspec.json.decode(data, type=_JsonFeed)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -147,13 +147,13 @@ def _json_feed(data: bytes) -> list[Entry | str]:
     return [_json_entry(fields, feed.home_page_url or feed.title or "") for fields in feed.items]
 
 
-def _json_entry(fields: object, site: str) -> Entry | str:
+def _json_entry(fields: object, site: str) -> FeedEntry | str:
     try:
         entry = msgspec.convert(fields, _JsonEntry)
     except msgspec.ValidationError as error:
         return f"It is not a JSON Feed entry: {error}."
-    authors = entry.authors or [entry.author or _Author()]
-    return Entry(
+    authors = entry.authors or [entry.author or _FeedAuthor()]
+    return FeedEntry(
         id="" if entry.id is None else str(entry.id),
         link=entry.url or entry.external_url or "",
         site=site,

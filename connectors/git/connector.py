@@ -18,7 +18,7 @@ from openbrain.sources import (
     digest,
 )
 
-from .repository import Commit, Repository, Unreadable, is_repository
+from .repository import Repository, RepositoryCommit, Unreadable, is_repository
 
 PAGE_COMMITS = 500
 LISTED_FILES = 100
@@ -103,7 +103,7 @@ class Git:
             )
         yield Page(cursor={key: " ".join(tips)})
 
-    def _item(self, repository: Repository, commit: Commit) -> Item | Skip:
+    def _item(self, repository: Repository, commit: RepositoryCommit) -> Item | Skip:
         try:
             at = datetime.fromisoformat(commit.date)
         except ValueError:

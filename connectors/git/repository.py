@@ -7,8 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from openbrain.sources import Context, SourceError
-from openbrain.sources.helpers import one_line
+from openbrain.sources import Context, SourceError, one_line
 
 TIMEOUT = 120.0
 
@@ -26,7 +25,7 @@ class Unreadable(SourceError):
     """One repository cannot be read."""
 
 
-class Commit(NamedTuple):
+class RepositoryCommit(NamedTuple):
     id: str
     name: str
     email: str
@@ -61,14 +60,16 @@ class Repository:
             lines=[*tips, *(f"^{commit}" for commit in known)],
         ).split()
 
-    def commits(self, ids: Sequence[str]) -> list[Commit]:
+    def commits(self, ids: Sequence[str]) -> list[RepositoryCommit]:
         fields = self._git(
             *("rev-list", "--no-walk=unsorted", "--encoding=UTF-8", "--stdin"),
             "--format=%x00%H%x00%an%x00%ae%x00%aI%x00%B%x00",
             lines=ids,
         ).split("\0")
         starts = range(1, len(fields), 6)
-        return [Commit(*(field.strip() for field in fields[at : at + 5])) for at in starts]
+        return [
+            RepositoryCommit(*(field.strip() for field in fields[at : at + 5])) for at in starts
+        ]
 
     def changed_files(self) -> list[str]:
         if self._git("rev-parse", "--is-inside-work-tree").strip() != "true":
@@ -93,7 +94,7 @@ class Repository:
         return [name for head in self._head() for _, name in self._branches(f"--no-merged={head}")]
 
     def stashes(self) -> list[str]:
-        """A stash without a message repeats a commit's subject, which may be a stranger's."""
+        """The stashes' messages. One without repeats a commit's subject, maybe a stranger's."""
         listed = self._git("log", "-g", "--ignore-missing", "--format=%gs", "refs/stash", "--")
         return [
             line.partition(":")[0] if line.startswith("WIP on ") else line
@@ -101,7 +102,7 @@ class Repository:
         ]
 
     def _head(self) -> list[str]:
-        """Empty before the first commit."""
+        """The current commit, or nothing before the first one."""
         return self._git("rev-list", "--ignore-missing", "--no-walk", "HEAD", "--").split()
 
     def _branches(self, *conditions: str) -> list[tuple[str, str]]:
@@ -133,7 +134,7 @@ class Repository:
         return os.fsdecode(done.stdout) if arguments[0] == "config" else _text(done.stdout)
 
     def _environment(self, settings: dict[str, str]) -> dict[str, str]:
-        """Settings travel here because `-c` cannot spell a name that holds `=`."""
+        """Git's environment, with its settings, since `-c` cannot spell a name that holds `=`."""
         variables = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
         for number, (key, value) in enumerate(settings.items()):
             variables |= {f"GIT_CONFIG_KEY_{number}": key, f"GIT_CONFIG_VALUE_{number}": value}

@@ -12,7 +12,7 @@ from openbrain.sources import Context, Dialogue, Item, Page, Skip, digest
 from openbrain.sources.google import Google
 from openbrain.sources.http import Limited, Unavailable
 
-from .mailbox import NEVER, VOLATILE, Absent, GmailOptions, Mailbox, Record
+from .mailbox import NEVER, VOLATILE, Absent, GmailMailbox, GmailOptions, HistoryRecord
 
 _PAGE_MESSAGES = 25
 _MESSAGE = "message:"
@@ -42,14 +42,14 @@ class Gmail:
     def fetch(self, cursor: Mapping[str, str], since: datetime) -> Iterator[Page]:
         return _Sync(self._open(), dict(cursor), since).pages()
 
-    def _open(self) -> Mailbox:
-        return Mailbox(self._google, self._options, self._context)
+    def _open(self) -> GmailMailbox:
+        return GmailMailbox(self._google, self._options, self._context)
 
 
 class _Sync:
     """One fetch. `cursor` is kept equal to what the archive holds after each page."""
 
-    def __init__(self, mailbox: Mailbox, cursor: dict[str, str], since: datetime) -> None:
+    def __init__(self, mailbox: GmailMailbox, cursor: dict[str, str], since: datetime) -> None:
         self._mailbox = mailbox
         self._cursor = cursor
         self._since = since
@@ -89,7 +89,7 @@ class _Sync:
             scope = {"filter": self._mailbox.filter, "listing": "due"}
             yield self._page({**rejects, **scope})
 
-    def _changed(self, record: Record) -> Iterator[str]:
+    def _changed(self, record: HistoryRecord) -> Iterator[str]:
         """The messages that the record gives a reason to fetch."""
         unfiltered = not self._mailbox.query
         for change in record.messages_added:

@@ -11,8 +11,8 @@ from urllib.parse import quote
 import msgspec
 
 from openbrain.sources import Context, Genre, Item, Options, Origin, Skip, SourceError, digest
-from openbrain.sources.google import Google, Listing, Reply
-from openbrain.sources.http import Refused
+from openbrain.sources.google import Google, GoogleListing, GoogleReply
+from openbrain.sources.http import RequestRefused
 from openbrain.sources.mail import parse_message
 
 NEVER = frozenset({"SPAM", "DRAFT", "TRASH"})
@@ -37,49 +37,49 @@ class Absent(Enum):
     UNWANTED = auto()
 
 
-class _Profile(Reply):
+class _Profile(GoogleReply):
     history_id: int | None = None
     email_address: str = ""
 
 
-class _Message(Reply):
+class _GmailMessage(GoogleReply):
     id: str
     label_ids: frozenset[str] = frozenset()
     internal_date: Annotated[int, msgspec.Meta(gt=-(10**13), lt=10**14)] | None = None
     raw: str = ""
 
 
-class _Messages(Listing):
-    messages: tuple[_Message, ...] = ()
+class _Messages(GoogleListing):
+    messages: tuple[_GmailMessage, ...] = ()
 
 
-class _Change(Reply):
-    message: _Message
+class _MessageChange(GoogleReply):
+    message: _GmailMessage
     label_ids: frozenset[str] = frozenset()
 
 
-class Record(Reply):
-    messages_added: tuple[_Change, ...] = ()
-    messages_deleted: tuple[_Change, ...] = ()
-    labels_added: tuple[_Change, ...] = ()
-    labels_removed: tuple[_Change, ...] = ()
+class HistoryRecord(GoogleReply):
+    messages_added: tuple[_MessageChange, ...] = ()
+    messages_deleted: tuple[_MessageChange, ...] = ()
+    labels_added: tuple[_MessageChange, ...] = ()
+    labels_removed: tuple[_MessageChange, ...] = ()
 
 
-class _History(Listing):
+class _HistoryPage(GoogleListing):
     history_id: int | None = None
-    history: tuple[Record, ...] = ()
+    history: tuple[HistoryRecord, ...] = ()
 
 
-class _Label(Reply):
+class _Label(GoogleReply):
     id: str
     name: str = ""
 
 
-class _Labels(Reply):
+class _Labels(GoogleReply):
     labels: tuple[_Label, ...] = ()
 
 
-class Mailbox:
+class GmailMailbox:
     """The signed-in account, seen through the source's options."""
 
     def __init__(self, google: Google, options: GmailOptions, context: Context) -> None:
@@ -110,15 +110,18 @@ class Mailbox:
             for listing in listings:
                 yield from (message.id for message in listing.messages)
 
-    def history(self, start: str) -> tuple[list[Record], str] | None:
+    def history(self, start: str) -> tuple[list[HistoryRecord], str] | None:
         """What happened since `start` and the next start, or `None` if Gmail has forgotten."""
         try:
             pages = list(
                 self._google.pages(
-                    _History, lambda api: api.users().history(), **_LISTING, startHistoryId=start
+                    _HistoryPage,
+                    lambda api: api.users().history(),
+                    **_LISTING,
+                    startHistoryId=start,
                 )
             )
-        except Refused as refusal:
+        except RequestRefused as refusal:
             if refusal.status in (400, 404):  # either is given for an id that is not valid
                 return None
             raise
@@ -129,10 +132,10 @@ class Mailbox:
         url = f"https://mail.google.com/mail/?authuser={quote(self.address)}#all/{message_id}"
         try:
             message = self._google.get(
-                _Message,
+                _GmailMessage,
                 lambda api: api.users().messages().get(userId="me", id=message_id, format="raw"),
             )
-        except Refused as refusal:
+        except RequestRefused as refusal:
             if refusal.status not in (400, 404):
                 raise
             return Absent.THROWN_AWAY if refusal.status == 404 else Skip(url, refusal.cause)
@@ -147,7 +150,7 @@ class Mailbox:
             return Absent.UNWANTED
         return self._parse(message, received, url)
 
-    def _parse(self, message: _Message, received: datetime, url: str) -> Item | Skip:
+    def _parse(self, message: _GmailMessage, received: datetime, url: str) -> Item | Skip:
         try:
             raw = base64.urlsafe_b64decode(message.raw + "==")
         except ValueError:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from openbrain.sources import Context, Skip
-from openbrain.sources.http import Refused, Service, rebase
+from openbrain.sources.http import RequestRefused, Service, rebase
 
 FIREBASE = "https://hacker-news.firebaseio.com/v0"
 ALGOLIA = "https://hn.algolia.com/api/v1/search_by_date"
@@ -18,7 +18,7 @@ MAX_PAGES = 10
 _ALGOLIA_NAMES = {"id": "objectID", "time": "created_at_i", "by": "author", "text": "story_text"}
 
 
-class Post(Struct):
+class HackerNewsPost(Struct):
     """An item as Firebase gives it. Only its id is guaranteed."""
 
     id: int
@@ -40,12 +40,12 @@ class Post(Struct):
 class Hits(NamedTuple):
     """One page of a search, with the size of the whole."""
 
-    posts: list[Post | Skip]
+    posts: list[HackerNewsPost | Skip]
     total: int
     pages: int
 
 
-class _User(Struct):
+class _HackerNewsUser(Struct):
     submitted: list[int] = []
 
 
@@ -55,7 +55,7 @@ class _SearchReply(Struct, rename="camel"):
     nb_pages: int = 0
 
 
-class Api:
+class HackerNewsApi:
     def __init__(self, base_url: str, search_url: str, context: Context) -> None:
         self._base_url = base_url
         self._search_url = search_url
@@ -66,17 +66,19 @@ class Api:
         listed = self._get(f"{feed}stories", list[int | None] | None)
         return [number for number in listed or () if number]
 
-    def post(self, number: int) -> Post | Skip | None:
+    def post(self, number: int) -> HackerNewsPost | Skip | None:
         """`None` for a post that is too new to be served yet."""
         try:
             fields = self._get(f"item/{number}", Any)
-        except Refused as error:
+        except RequestRefused as error:
             return Skip(f"item {number}", error.cause)
         return None if fields is None else _parse(fields)
 
     def submitted(self, name: str) -> list[int] | None:
         """`None` if there is no such user."""
-        user: _User | None = self._get(f"user/{quote(name, safe='')}", _User | None)
+        user: _HackerNewsUser | None = self._get(
+            f"user/{quote(name, safe='')}", _HackerNewsUser | None
+        )
         return None if user is None else user.submitted
 
     def search(self, query: str, floor: int, ceiling: int, page: int) -> Hits:
@@ -101,9 +103,9 @@ class Api:
         return self._firebase.get(rebase(f"{FIREBASE}/{path}.json", self._base_url)).json(schema)
 
 
-def _parse(fields: Any) -> Post | Skip:
+def _parse(fields: Any) -> HackerNewsPost | Skip:
     try:
-        return msgspec.convert(fields, Post, strict=False)
+        return msgspec.convert(fields, HackerNewsPost, strict=False)
     except msgspec.ValidationError as error:
         number = fields.get("id") if isinstance(fields, dict) else None
         return Skip(f"item {number}", f"It is not in the form of a post: {error}.")

@@ -20,9 +20,9 @@ from openbrain.sources import (
     SourceError,
 )
 from openbrain.sources.html import html_to_text
-from openbrain.sources.http import Refused
+from openbrain.sources.http import RequestRefused
 
-from .api import HITS_PER_PAGE, MAX_PAGES, Api, Post
+from .api import HITS_PER_PAGE, MAX_PAGES, HackerNewsApi, HackerNewsPost
 
 INDEXING_DELAY = 6 * 3600
 OPEN_FOR_REPLIES = 14 * 86_400
@@ -48,7 +48,7 @@ class HackerNews:
         self._options = options
         self._names = [feed for feed in options.feeds if feed != "none"]
         self._context = context
-        self._api = Api(options.base_url, options.search_url or options.base_url, context)
+        self._api = HackerNewsApi(options.base_url, options.search_url or options.base_url, context)
 
     def fetch(self, cursor: Mapping[str, str], since: datetime) -> Iterator[Page]:
         """The lists come last, so that a post which is also on one keeps its greater weight."""
@@ -101,7 +101,7 @@ class HackerNews:
 
     def _walk(
         self, query: str, floor: int, ceiling: int
-    ) -> Iterator[tuple[list[Post | Skip], list[int]]]:
+    ) -> Iterator[tuple[list[HackerNewsPost | Skip], list[int]]]:
         """Pages of posts and their times. Where Algolia stops, the search narrows and goes on."""
         while True:
             count, oldest = 0, 0
@@ -109,7 +109,9 @@ class HackerNews:
                 posts, total, pages = self._api.search(query, floor, ceiling, number)
                 if not posts:
                     break
-                times = [post.time for post in posts if isinstance(post, Post) and post.time]
+                times = [
+                    post.time for post in posts if isinstance(post, HackerNewsPost) and post.time
+                ]
                 yield posts, times or [ceiling or self._now]
                 count, oldest = count + len(posts), min(times, default=oldest)
                 if number + 1 >= pages:
@@ -131,7 +133,7 @@ class HackerNews:
             if 0 < below <= number:
                 continue
             posts = [post := self._api.post(number)]
-            if isinstance(post, Post):
+            if isinstance(post, HackerNewsPost):
                 if post.time and post.time < max(checked, start) - OPEN_FOR_REPLIES:
                     break
                 posts += map(self._api.post, post.kids or ())
@@ -141,7 +143,7 @@ class HackerNews:
 
     def _items(
         self,
-        posts: Iterable[Post | Skip | None],
+        posts: Iterable[HackerNewsPost | Skip | None],
         *,
         start: int = 0,
         weight: float = 1.0,
@@ -153,7 +155,7 @@ class HackerNews:
             if isinstance(post, Skip) or (post and post.is_shown and (post.time or start) >= start)
         ]
 
-    def _item(self, post: Post, weight: float, personal: bool) -> Item:
+    def _item(self, post: HackerNewsPost, weight: float, personal: bool) -> Item:
         user = self._options.user
         own = bool(user) and post.by == user
         title = unescape(post.title or "")
@@ -183,7 +185,7 @@ class HackerNews:
         for feed in self._names:
             try:
                 yield feed, self._api.stories(feed)
-            except Refused as error:
+            except RequestRefused as error:
                 missing += 1
                 if error.status != 404 or (only_lists and missing == len(self._names)):
                     raise

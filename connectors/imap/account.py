@@ -35,7 +35,7 @@ class ImapOptions(Options, frozen=True):
     folders: tuple[str, ...] = ()
 
 
-class Account(NamedTuple):
+class ImapAccount(NamedTuple):
     host: str
     port: int
     user: str
@@ -43,7 +43,7 @@ class Account(NamedTuple):
     ca_file: str
 
 
-def account_of(options: ImapOptions, context: Context) -> Account:
+def account_of(options: ImapOptions, context: Context) -> ImapAccount:
     edit = f"openbrain source edit {context.name} --set"
     if not (user := options.user or next(iter(context.owner.emails), "")):
         raise SourceError("There is no user to sign in as.", f"Run `{edit} user=ADDRESS`.")
@@ -59,4 +59,4 @@ def account_of(options: ImapOptions, context: Context) -> Account:
         raise SourceError(
             f"The password would travel to {host} unencrypted.", f"Run `{edit} security=tls`."
         )
-    return Account(host, options.port, user, security, options.ca_file)
+    return ImapAccount(host, options.port, user, security, options.ca_file)

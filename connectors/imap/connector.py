@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from openbrain.sources import Context, Dialogue, Item, Origin, Page, Skip, SourceError
 from openbrain.sources.credentials import required_secret
-from openbrain.sources.mail import MAX_BYTES, TOO_LARGE, parse_message, signs
+from openbrain.sources.mail import MAX_BYTES, TOO_LARGE, is_sent_folder, is_unwanted, parse_message
 
 from .account import APP_PASSWORD_PAGES, ImapOptions, account_of
-from .session import Facts, Rejected, Session
+from .session import ImapSession, MessageFacts, Rejected
 
 _PAGE_MESSAGES = 100
 _PAGE_BYTES = 20_000_000
@@ -21,7 +21,7 @@ _NOT_FOLDERS = frozenset({b"\\noselect", b"\\nonexistent"})
 _NOT_READ = frozenset({b"\\junk", b"\\trash", b"\\drafts", b"\\all", b"\\flagged"})
 
 
-class _Folder(NamedTuple):
+class _ImapFolder(NamedTuple):
     name: str
     sent: bool
 
@@ -46,7 +46,7 @@ class Imap:
         password = dialogue.ask("App password", hidden=True).strip()
         if account.host == "imap.gmail.com":
             password = "".join(password.split())  # Google shows it in groups of four
-        with closing(Session(account, password, self._context)) as session:
+        with closing(ImapSession(account, password, self._context)) as session:
             session.call(lambda client: client.noop())
         self._context.secret.set(password)
 
@@ -77,7 +77,7 @@ class Imap:
         if failure:
             raise failure
 
-    def _doubt(self, page: Page, folder: _Folder, vouched: set[str]) -> str:
+    def _doubt(self, page: Page, folder: _ImapFolder, vouched: set[str]) -> str:
         """Mail that the owner sent and then filed elsewhere looks like a forgery."""
         items = [item for item in page.items if isinstance(item, Item)]
         vouched.update(item.key for item in items if item.origin is Origin.OWNER)
@@ -89,22 +89,22 @@ class Imap:
             "or was, in the sent folder: copy it there if you wrote it."
         )
 
-    def _session(self) -> Session:
+    def _session(self) -> ImapSession:
         account = account_of(self._options, self._context)
-        return Session(account, required_secret(self._context), self._context)
+        return ImapSession(account, required_secret(self._context), self._context)
 
-    def _folders(self, session: Session) -> list[_Folder]:
+    def _folders(self, session: ImapSession) -> list[_ImapFolder]:
         """Sent mail comes first, since it shows whom the owner knows."""
         listed, usual, everything = {}, [], []
         for flags, delimiter, name in session.call(lambda client: client.list_folders()):
             roles = {flag.lower() for flag in flags}
             if roles.isdisjoint(_NOT_FOLDERS):
                 path = name.split(delimiter.decode()) if delimiter else [name]
-                folder = _Folder(name, b"\\sent" in roles or any(map(signs.is_sent_folder, path)))
+                folder = _ImapFolder(name, b"\\sent" in roles or any(map(is_sent_folder, path)))
                 listed[name.casefold()] = folder
                 if b"\\all" in roles and session.is_gmail():
                     everything.append(folder)
-                elif roles.isdisjoint(_NOT_READ) and not any(map(signs.is_unwanted, path)):
+                elif roles.isdisjoint(_NOT_READ) and not any(map(is_unwanted, path)):
                     usual.append(folder)
         for name in self._options.folders:
             if name.casefold() not in listed:
@@ -116,7 +116,7 @@ class Imap:
         return sorted(chosen or everything or usual, key=lambda folder: not folder.sent)
 
     def _pages(
-        self, session: Session, folder: _Folder, mark: str, since: datetime
+        self, session: ImapSession, folder: _ImapFolder, mark: str, since: datetime
     ) -> Iterator[Page]:
         """A folder's cursor is its UIDVALIDITY and the last UID read."""
         validity, count = session.open(folder.name)
@@ -129,7 +129,7 @@ class Imap:
                 yield Page(items, {folder.name: f"{validity} {max(batch)}"})
 
     def _items(
-        self, session: Session, folder: _Folder, messages: Mapping[int, Facts]
+        self, session: ImapSession, folder: _ImapFolder, messages: Mapping[int, MessageFacts]
     ) -> Iterator[Item | Skip]:
         bodies = session.bodies([uid for uid, facts in messages.items() if facts.size <= MAX_BYTES])
         for uid, facts in messages.items():
@@ -150,7 +150,7 @@ class Imap:
                 )
 
 
-def _search(session: Session, count: int, last: int, since: datetime) -> list[int]:
+def _search(session: ImapSession, count: int, last: int, since: datetime) -> list[int]:
     """SINCE ignores times and zones, and `n:*` matches the last message even if it is below n.
 
     The spans go backwards, so a deletion meanwhile can repeat a message but not hide one.
@@ -162,8 +162,8 @@ def _search(session: Session, count: int, last: int, since: datetime) -> list[in
     return sorted(uid for uid in found if uid > last)
 
 
-def _batches(messages: Mapping[int, Facts]) -> Iterator[dict[int, Facts]]:
-    batch: dict[int, Facts] = {}
+def _batches(messages: Mapping[int, MessageFacts]) -> Iterator[dict[int, MessageFacts]]:
+    batch: dict[int, MessageFacts] = {}
     for uid in sorted(messages):
         if batch and sum(facts.size for facts in batch.values()) + messages[uid].size > _PAGE_BYTES:
             yield batch

@@ -10,18 +10,17 @@ from typing import Any, NamedTuple, TypeVar
 
 from imapclient import IMAPClient, exceptions, imap_utf7
 
-from openbrain.sources import Context, SourceError
-from openbrain.sources.helpers import shorten
+from openbrain.sources import Context, SourceError, shorten
 from openbrain.sources.http import MAIL_SECONDS, Service, Unavailable
 
-from .account import Account
+from .account import ImapAccount
 
 T = TypeVar("T")
 
 _PASSING = ("[UNAVAILABLE]", "[INUSE]", "[THROTTLED]", "[OVERQUOTA]")
 
 
-class Facts(NamedTuple):
+class MessageFacts(NamedTuple):
     """What the server says about a message, short of its content."""
 
     received: datetime
@@ -35,8 +34,8 @@ class Rejected(SourceError):
     """The server works, but answered this command with NO or BAD."""
 
 
-class Session:
-    def __init__(self, account: Account, password: str, context: Context) -> None:
+class ImapSession:
+    def __init__(self, account: ImapAccount, password: str, context: Context) -> None:
         self.account = account
         self._password = password
         self._context = context
@@ -69,7 +68,7 @@ class Session:
     def search(self, criteria: Sequence[object]) -> list[int]:
         return list(self.call(lambda client: client.search(criteria)))
 
-    def facts(self, uids: Sequence[int]) -> dict[int, Facts]:
+    def facts(self, uids: Sequence[int]) -> dict[int, MessageFacts]:
         """A server may volunteer the flags of a message that is gone, and nothing else of it."""
         fields = ["INTERNALDATE", "FLAGS", "RFC822.SIZE"] + ["X-GM-LABELS"] * self.is_gmail()
         replies = self.call(lambda client: client.fetch(uids, fields))
@@ -99,11 +98,11 @@ class Session:
             with suppress(OSError):
                 client.shutdown()
 
-    def _facts(self, reply: Mapping[bytes, Any]) -> Facts:
+    def _facts(self, reply: Mapping[bytes, Any]) -> MessageFacts:
         labels = None
         if b"X-GM-LABELS" in reply:  # IMAPClient turns a label such as 2025 into a number
             labels = [str(imap_utf7.decode(label)) for label in reply[b"X-GM-LABELS"] or ()]
-        return Facts(
+        return MessageFacts(
             received=reply.get(b"INTERNALDATE") or self._context.now,
             size=reply[b"RFC822.SIZE"],
             is_draft=b"\\Draft" in reply.get(b"FLAGS", ()) or "\\Draft" in (labels or ()),

@@ -10,7 +10,7 @@ from openbrain.sources import Context, Dialogue, Found, Page, Skip, SourceError
 from .options import McpOptions
 
 if TYPE_CHECKING:
-    from .tools import Tools
+    from .tools import ServerTools
 
 
 class Mcp:
@@ -64,7 +64,7 @@ class Mcp:
         if secret := dialogue.ask("Secret (Enter if it needs none)", hidden=True).strip():
             self._context.secret.set(secret)
 
-    def _connect(self) -> AbstractContextManager["Tools"]:
+    def _connect(self) -> AbstractContextManager["ServerTools"]:
         from .tools import allowed_tools
 
         return allowed_tools(self._options, self._context)

@@ -22,7 +22,7 @@ class McpOptions(Options, frozen=True):
             raise ValueError("`url` must start with https://")
 
     def command_words(self) -> list[str]:
-        """No shell runs the command, so `~/` is expanded here. Windows paths hold backslashes."""
+        """Split the command into words and expand `~/`, since no shell runs it."""
         command = self.command.replace("\\", "\\\\") if os.name == "nt" else self.command
         words = shlex.split(command)
         return [str(Path(word).expanduser()) if word.startswith("~/") else word for word in words]

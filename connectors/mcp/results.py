@@ -8,8 +8,7 @@ from typing import Any
 
 from mcp.types import CallToolResult, EmbeddedResource, ResourceLink, TextContent
 
-from openbrain.sources import Genre, Item, Lead, Skip, digest
-from openbrain.sources.helpers import shorten
+from openbrain.sources import Genre, Item, Lead, Skip, digest, shorten
 from openbrain.sources.mcp_client import parse
 
 Record = Mapping[str, Any]
@@ -37,7 +36,7 @@ def records_of(result: CallToolResult) -> Iterator[Record]:
 def items_of(
     records: Sequence[Record], server: str, tool: str, now: datetime
 ) -> Iterator[Item | Skip]:
-    """A search gives less of a document than opening it does, so each tool has its own keys."""
+    """A result's items. Each tool has its own keys, as a search gives less than opening does."""
     for record in records:
         text = _first(record, _TEXTS) or _fields(record)
         link = _first(record, ("url", "uri"))

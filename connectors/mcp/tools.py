@@ -9,10 +9,9 @@ from typing import Literal
 from mcp.client.oauth import BearerAuth
 from mcp.types import Tool
 
-from openbrain.sources import Context, Found, Skip, SourceError
+from openbrain.sources import Context, Found, Skip, SourceError, shorten
 from openbrain.sources.credentials import required_secret, required_token
-from openbrain.sources.helpers import shorten
-from openbrain.sources.mcp_client import Program, Remote, Session, ToolFailed, connect
+from openbrain.sources.mcp_client import LocalServer, McpSession, RemoteServer, ToolFailed, connect
 
 from .options import McpOptions
 from .results import items_of, leads_of, records_of
@@ -24,7 +23,7 @@ _DISALLOW = "Take it out of `tools`."
 
 
 @dataclass(frozen=True)
-class Use:
+class ToolUse:
     """How a tool is called, as its input schema shows."""
 
     tool: str
@@ -33,8 +32,8 @@ class Use:
     numeric: bool = False
 
 
-class Tools:
-    def __init__(self, session: Session, options: McpOptions, context: Context) -> None:
+class ServerTools:
+    def __init__(self, session: McpSession, options: McpOptions, context: Context) -> None:
         self._session = session
         self._server = options.url or options.command
         self._context = context
@@ -51,10 +50,10 @@ class Tools:
         self.allowed = [_use(offered[name]) for name in options.tools]
         self.refusals: list[str] = []
 
-    def that(self, role: Role) -> list[Use]:
+    def that(self, role: Role) -> list[ToolUse]:
         return [use for use in self.allowed if use.role == role]
 
-    def call(self, use: Use, value: str) -> Found:
+    def call(self, use: ToolUse, value: str) -> Found:
         given = int(value) if use.numeric and value.isdecimal() else value
         try:
             result = self._session.call(use.tool, {use.argument: given} if use.argument else {})
@@ -70,20 +69,20 @@ class Tools:
 
 
 @contextmanager
-def allowed_tools(options: McpOptions, context: Context) -> Iterator[Tools]:
+def allowed_tools(options: McpOptions, context: Context) -> Iterator[ServerTools]:
     with connect("The MCP server", _server(options, context), context) as session:
-        yield Tools(session, options, context)
+        yield ServerTools(session, options, context)
 
 
-def _server(options: McpOptions, context: Context) -> Program | Remote:
+def _server(options: McpOptions, context: Context) -> LocalServer | RemoteServer:
     if options.url:
         auth = BearerAuth(required_token(context)) if context.secret.get() else None
-        return Remote(options.url, auth)
+        return RemoteServer(options.url, auth)
     env = {options.secret_env: required_secret(context)} if options.secret_env else {}
-    return Program(options.command_words(), env)
+    return LocalServer(options.command_words(), env)
 
 
-def _use(tool: Tool) -> Use:
+def _use(tool: Tool) -> ToolUse:
     if _admits_writing(tool):
         raise SourceError(
             f"The MCP server says that {tool.name} changes things, and OpenBrain only reads.",
@@ -92,7 +91,7 @@ def _use(tool: Tool) -> Use:
     properties = tool.input_schema.get("properties") or {}
     needed = tool.input_schema.get("required") or [n for n in ("query", "q") if n in properties][:1]
     if not needed:
-        return Use(tool.name, "list")
+        return ToolUse(tool.name, "list")
     if len(needed) > 1:
         raise SourceError(
             f"{tool.name} needs {len(needed)} arguments, and OpenBrain gives a tool at most one.",
@@ -100,7 +99,7 @@ def _use(tool: Tool) -> Use:
         )
     numeric = properties.get(needed[0], {}).get("type") in ("integer", "number")
     opens = numeric or _REFERENCE.fullmatch(needed[0])
-    return Use(tool.name, "open" if opens else "search", needed[0], numeric)
+    return ToolUse(tool.name, "open" if opens else "search", needed[0], numeric)
 
 
 def _admits_writing(tool: Tool) -> bool:

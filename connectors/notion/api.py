@@ -11,7 +11,7 @@ from notion_client.errors import HTTPResponseError
 
 from openbrain.sources import Context, SourceError
 from openbrain.sources.credentials import required_token
-from openbrain.sources.http import Refused, Service, Status, rebase, unreadable
+from openbrain.sources.http import HttpStatus, RequestRefused, Service, rebase, unreadable
 from openbrain.sources.paging import follow
 
 from .blocks import Json
@@ -25,7 +25,7 @@ MAX_DEPTH = 40
 _LOG = logging.getLogger("notion_client")
 
 
-class Api:
+class NotionApi:
     def __init__(self, base_url: str, context: Context) -> None:
         url = rebase("https://api.notion.com", base_url)
         self._service = Service("Notion", context, url=url, interval=1 / 3, classify=_classify)
@@ -55,7 +55,7 @@ class Api:
         """Like `call`, but empty where this token may not look."""
         try:
             return self.call(path, query, body)
-        except Refused as refusal:
+        except RequestRefused as refusal:
             if refusal.is_about_account:
                 raise
             return {}
@@ -124,7 +124,7 @@ def _next_token(reply: Json) -> str | None:
     return reply.get("next_cursor") if reply.get("has_more") else None
 
 
-def _classify(error: Exception) -> Status | SourceError | None:
+def _classify(error: Exception) -> HttpStatus | SourceError | None:
     if isinstance(error, HTTPResponseError):
-        return Status(error.status, error.headers)
+        return HttpStatus(error.status, error.headers)
     return unreadable("Notion") if isinstance(error, JSONDecodeError) else None

@@ -76,7 +76,7 @@ class Notion:
             from .hosted import Hosted
 
             return Hosted(self._hosted_url, roots, self._context)
-        from .api import Api
+        from .api import NotionApi
         from .rest import Rest
 
-        return Rest(Api(self._options.base_url, self._context), roots, self._context)
+        return Rest(NotionApi(self._options.base_url, self._context), roots, self._context)

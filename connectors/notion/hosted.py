@@ -11,7 +11,14 @@ from itertools import islice
 from typing import Any
 
 from openbrain.sources import Context, Found, Item, Lead, Page, Person, Skip, digest
-from openbrain.sources.mcp_client import Remote, Session, ToolFailed, connect, parse, text_of
+from openbrain.sources.mcp_client import (
+    McpSession,
+    RemoteServer,
+    ToolFailed,
+    connect,
+    parse,
+    text_of,
+)
 from openbrain.sources.paging import follow
 
 from .blocks import Json
@@ -22,14 +29,14 @@ from .items import (
     MALFORMED,
     WATCHED,
     Comment,
-    Heading,
+    PageFacts,
     comment_item,
     key_of,
     malformed,
     page_item,
 )
 from .markdown import attributes, id_in, read_body, read_line
-from .people import People
+from .people import NotionPeople
 from .properties import from_hosted
 
 _QUEUED = "queued:"
@@ -92,16 +99,16 @@ class Hosted:
         return Found(step.items, children[:LEADS])
 
     @contextmanager
-    def _connect(self) -> Iterator["Workspace"]:
-        server = Remote(self._url, authorizer(self._url, self._context), interval=1 / 3)
+    def _connect(self) -> Iterator["HostedWorkspace"]:
+        server = RemoteServer(self._url, authorizer(self._url, self._context), interval=1 / 3)
         with connect("Notion", server, self._context) as session:
-            yield Workspace(session, self._roots, self._context)
+            yield HostedWorkspace(session, self._roots, self._context)
 
 
-class Workspace:
+class HostedWorkspace:
     """The server's read-only tools, and the text in which they answer."""
 
-    def __init__(self, session: Session, roots: frozenset[str], context: Context) -> None:
+    def __init__(self, session: McpSession, roots: frozenset[str], context: Context) -> None:
         self._session = session
         self._roots = roots
         self._context = context
@@ -135,7 +142,7 @@ class Workspace:
             return Page([malformed(page, error)], forget), []
 
     def _page(
-        self, heading: Heading, reply: Json, since: datetime | None, read: str | None
+        self, heading: PageFacts, reply: Json, since: datetime | None, read: str | None
     ) -> tuple[Page, list[Lead]]:
         frame = reply["text"].partition("<content>")[0]
         body = read_body(_section(reply["text"], "content"), self._people)
@@ -152,12 +159,12 @@ class Workspace:
             items += self._comments(heading)
         return Page(items, {_READ + heading.key: version}), body.children
 
-    def _heading(self, reply: Json, line: list[str]) -> Heading:
+    def _heading(self, reply: Json, line: list[str]) -> PageFacts:
         """`line` is the page and its ancestors. Nobody but the owner can edit a private page."""
         private = not self._private.isdisjoint(line) and self._shared.isdisjoint(line)
         writer = self._people.owner if private else None
         edited = reply.get("page_last_edited_at")
-        return Heading(
+        return PageFacts(
             key=line[0],
             title=reply.get("title") or "",
             url=(reply.get("url") or "").partition("?")[0],
@@ -166,7 +173,7 @@ class Workspace:
             editor=writer,
         )
 
-    def _comments(self, heading: Heading) -> Iterator[Item | Skip]:
+    def _comments(self, heading: PageFacts) -> Iterator[Item | Skip]:
         reply = self._optional("notion-get-comments", page_id=heading.key, include_all_blocks=True)
         for discussion, inside in _elements(reply.get("text", ""), "discussion"):
             for comment, words in _elements(inside, "comment"):
@@ -220,13 +227,13 @@ class Workspace:
             yield from _leads(reply.get("results", ()))
 
     @cached_property
-    def _people(self) -> People:
+    def _people(self) -> NotionPeople:
         def user(user_id: str) -> Json:
             found = self._optional("notion-get-users", user_id=user_id).get("results", ())
             return next(iter(found), {})
 
         listed = self._optional("notion-get-users").get("results", ())
-        return People(self._context, me=user("self"), listed=listed, look_up=user)
+        return NotionPeople(self._context, me=user("self"), listed=listed, look_up=user)
 
     def _optional(self, tool: str, **arguments: object) -> Json:
         with suppress(ToolFailed):

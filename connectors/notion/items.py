@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 from openbrain.sources import Genre, Item, Origin, Person, Skip
 
-from .markdown import Body, Line
-from .people import People
+from .markdown import Line, PageBody
+from .people import NotionPeople
 from .properties import Property
 from .tasks import row_tasks, todo_tasks
 
@@ -29,7 +29,7 @@ def key_of(notion_id: str) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Heading:
+class PageFacts:
     """What is known about a page before its content is read."""
 
     key: str
@@ -40,7 +40,9 @@ class Heading:
     editor: Person | None
 
 
-def page_item(page: Heading, properties: Sequence[Property], body: Body, people: People) -> Item:
+def page_item(
+    page: PageFacts, properties: Sequence[Property], body: PageBody, people: NotionPeople
+) -> Item:
     facts = sorted(f"{p.name}: {p.text}" for p in properties if p.text and p.kind != "title")
     is_row = any(p.kind != "title" for p in properties)
     head = "\n".join([page.title, *facts]) if is_row else ""
@@ -72,7 +74,7 @@ class Comment:
     line: Line
 
 
-def comment_item(page: Heading, comment: Comment, people: People) -> Item:
+def comment_item(page: PageFacts, comment: Comment, people: NotionPeople) -> Item:
     """A comment is to those it mentions, or else to whoever made the page."""
     readers = dict.fromkeys(comment.line.mentions or filter(None, [page.creator]))
     return Item(

@@ -7,7 +7,7 @@ from datetime import date
 
 from openbrain.sources import Lead, Person
 
-from .people import People
+from .people import NotionPeople
 
 _ID = re.compile(r"([0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12})[/}]*$")
 _TOKEN = re.compile(
@@ -41,15 +41,15 @@ class Todo:
 
 
 @dataclass
-class Body:
+class PageBody:
     text: str = ""
     transcript: str = ""
     todos: list[Todo] = field(default_factory=list)
     children: list[Lead] = field(default_factory=list)
 
 
-def read_body(markdown: str, people: People) -> Body:
-    body = Body()
+def read_body(markdown: str, people: NotionPeople) -> PageBody:
+    body = PageBody()
     markdown, body.transcript = _split_transcripts(markdown)
     lines: list[str] = []
     in_code = False
@@ -72,7 +72,7 @@ def read_body(markdown: str, people: People) -> Body:
     return body
 
 
-def read_line(markdown: str, people: People) -> Line:
+def read_line(markdown: str, people: NotionPeople) -> Line:
     line = Line()
 
     def replace(token: re.Match[str]) -> str:
@@ -105,7 +105,7 @@ def day_of(moment: str) -> date | None:
     return None
 
 
-def _tag(name: str, values: dict[str, str], inner: str, line: Line, people: People) -> str:
+def _tag(name: str, values: dict[str, str], inner: str, line: Line, people: NotionPeople) -> str:
     """The text that stands for a tag. What else the tag tells is noted in `line`."""
     url = values.get("url", "").strip("{}")
     match name:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from openbrain.sources import Context, Person
-from openbrain.sources.helpers import as_person
+from openbrain.sources import Context, Person, as_person
 
 User = Mapping[str, Any]
 
 
-class People:
+class NotionPeople:
     """Turns user ids into people, with their mail address where Notion tells it."""
 
     def __init__(

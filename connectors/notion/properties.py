@@ -12,7 +12,7 @@ from openbrain.sources import Person
 
 from .blocks import Json, rich_text
 from .markdown import day_of, read_line
-from .people import People
+from .people import NotionPeople
 
 _USER = re.compile(r"user://([\w-]+)")
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+Z")
@@ -30,7 +30,7 @@ class Property:
     """A ticked checkbox, or a status in the database's Complete group."""
 
 
-def from_rest(values: Json, people: People, complete: Collection[str]) -> Iterator[Property]:
+def from_rest(values: Json, people: NotionPeople, complete: Collection[str]) -> Iterator[Property]:
     """`complete` holds the ids of the statuses that mean finished."""
     for name, value in values.items():
         kind = value.get("type") or next((key for key in value if key != "id"), "")
@@ -54,7 +54,7 @@ def from_rest(values: Json, people: People, complete: Collection[str]) -> Iterat
                 yield Property(name, kind, str(data))
 
 
-def from_hosted(values: Json, title: str, people: People) -> Iterator[Property]:
+def from_hosted(values: Json, title: str, people: NotionPeople) -> Iterator[Property]:
     """The MCP server gives values without their types."""
     for name, value in values.items():
         text = ", ".join(map(str, value)) if isinstance(value, list) else str(value or "")

@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from itertools import islice
 
 from openbrain.sources import Context, Found, Item, Lead, Page, Person, Skip, SourceError, digest
-from openbrain.sources.http import Limited, Refused, Unavailable
+from openbrain.sources.http import Limited, RequestRefused, Unavailable
 
-from .api import MAX_DEPTH, Api
+from .api import MAX_DEPTH, NotionApi
 from .blocks import Json, block_markdown, plain, rich_text
 from .items import (
     KIND,
@@ -16,14 +16,14 @@ from .items import (
     MALFORMED,
     WATCHED,
     Comment,
-    Heading,
+    PageFacts,
     comment_item,
     key_of,
     malformed,
     page_item,
 )
-from .markdown import Body, read_body, read_line
-from .people import People
+from .markdown import PageBody, read_body, read_line
+from .people import NotionPeople
 from .properties import from_rest
 
 UNSETTLED = timedelta(minutes=3)
@@ -43,7 +43,7 @@ class Rest:
     since `WATCHED` before that. Those times let an interrupted sweep resume.
     """
 
-    def __init__(self, api: Api, roots: frozenset[str], context: Context) -> None:
+    def __init__(self, api: NotionApi, roots: frozenset[str], context: Context) -> None:
         self._api = api
         self._roots = roots
         self._context = context
@@ -105,8 +105,8 @@ class Rest:
         return Found([Skip(lead, "it is in the trash, not shared, or outside the root pages")])
 
     @cached_property
-    def _people(self) -> People:
-        return People(
+    def _people(self) -> NotionPeople:
+        return NotionPeople(
             self._context,
             me=self._api.optional("users/me"),
             listed=islice(self._api.each("users"), LISTED_USERS),
@@ -145,15 +145,15 @@ class Rest:
             properties = list(from_rest(values, self._people, self._statuses_of(page)))
             item = page_item(heading, properties, body, self._people)
             return Found([item, *remarks], body.children)
-        except Refused as refusal:
+        except RequestRefused as refusal:
             if refusal.is_about_account:
                 raise
             return Found([Skip(where, f"Notion does not give its content (HTTP {refusal.status})")])
         except MALFORMED as error:
             return Found([malformed(where, error)])
 
-    def _heading(self, page: Json) -> Heading:
-        return Heading(
+    def _heading(self, page: Json) -> PageFacts:
+        return PageFacts(
             key=key_of(page["id"]),
             title=_title(page),
             url=page.get("url") or "",
@@ -165,7 +165,7 @@ class Rest:
     def _person(self, user: Json | None) -> Person | None:
         return self._people.learn(user) if user else None
 
-    def _body(self, page: str) -> Body:
+    def _body(self, page: str) -> PageBody:
         """Only blocks tell the id and the writer of a to-do, so they are read if there is one."""
         markdown = self._api.markdown(page)
         blocks = None
@@ -177,7 +177,7 @@ class Rest:
             self._identify(body, blocks or self._api.blocks(page, needed=False))
         return body
 
-    def _identify(self, body: Body, blocks: Iterable[tuple[Json, int]]) -> None:
+    def _identify(self, body: PageBody, blocks: Iterable[tuple[Json, int]]) -> None:
         """Pair to-dos with their blocks: in order, or by wording if the two lists differ."""
         boxes = [
             (read_line(rich_text(block["to_do"]["rich_text"]), self._people).text, block)
@@ -192,7 +192,7 @@ class Rest:
                 todo.block = key_of(box[1].get("id", ""))
                 todo.writer = self._person(box[1].get("created_by"))
 
-    def _comments(self, page: str, heading: Heading) -> Iterator[Item | Skip]:
+    def _comments(self, page: str, heading: PageFacts) -> Iterator[Item | Skip]:
         for comment in self._api.each("comments", {"block_id": page}):
             try:
                 yield comment_item(heading, self._comment(comment, page), self._people)

@@ -8,7 +8,7 @@ from datetime import date
 from openbrain.sources import Person, Task, digest
 
 from .markdown import Line, Todo, day_of, mention_of
-from .people import People
+from .people import NotionPeople
 from .properties import Property
 
 _DAY = r"\d{4}-\d\d-\d\d"
@@ -28,7 +28,9 @@ _DUE = re.compile(r"due|deadline|^(?:date|when)$", re.IGNORECASE)
 _TASK = re.compile(r"task|to.?do|action", re.IGNORECASE)
 
 
-def todo_tasks(todos: Sequence[Todo], creator: Person | None, people: People) -> Iterator[Task]:
+def todo_tasks(
+    todos: Sequence[Todo], creator: Person | None, people: NotionPeople
+) -> Iterator[Task]:
     """`creator` made the page."""
     is_owner = people.seems_owner
     repeats: Counter[str] = Counter()
@@ -53,7 +55,7 @@ def todo_tasks(todos: Sequence[Todo], creator: Person | None, people: People) ->
 
 
 def row_tasks(
-    title: str, properties: Sequence[Property], creator: Person | None, people: People
+    title: str, properties: Sequence[Property], creator: Person | None, people: NotionPeople
 ) -> Iterator[Task]:
     """A row is a task if it has a state and is more than an entry in, say, a reading list."""
     states = [p for p in properties if p.kind == "status"]
@@ -80,7 +82,7 @@ def row_tasks(
     )
 
 
-def _assignee(line: Line, people: People) -> Person | None:
+def _assignee(line: Line, people: NotionPeople) -> Person | None:
     """Whoever stands before the work or after it. In "Send it to @Ana", Ana only receives."""
     for person in line.mentions:
         before, _, after = line.text.partition(mention_of(person))
@@ -92,7 +94,7 @@ def _assignee(line: Line, people: People) -> Person | None:
     return people.called(typed[1]) if typed else None
 
 
-def _names_owner(text: str, people: People) -> bool:
+def _names_owner(text: str, people: NotionPeople) -> bool:
     """By full name, or by a first name that no colleague shares and no other surname follows."""
     name = people.owner.name
     first = name.partition(" ")[0]

@@ -9,7 +9,7 @@ from slack_sdk.errors import SlackApiError
 
 from openbrain.sources import Context, SourceError
 from openbrain.sources.credentials import required_token
-from openbrain.sources.http import Refused, Service, Status, rebase, unreadable
+from openbrain.sources.http import HttpStatus, RequestRefused, Service, rebase, unreadable
 from openbrain.sources.paging import follow
 
 Json = Mapping[str, Any]
@@ -30,7 +30,7 @@ _LOG = logging.getLogger("slack_sdk")
 _LOG.setLevel(logging.CRITICAL)
 
 
-class Api:
+class SlackApi:
     def __init__(self, base_url: str, context: Context) -> None:
         url = rebase("https://slack.com/api/", base_url)
         self._name = context.name
@@ -55,7 +55,7 @@ class Api:
         """Like `call`, but empty where this token may not look."""
         try:
             return self.call(method, **arguments)
-        except Refused as refusal:
+        except RequestRefused as refusal:
             if refusal.is_about_account:
                 raise
             return {}
@@ -71,22 +71,22 @@ class Api:
         ):
             yield from reply.get(key) or ()
 
-    def _classify(self, error: Exception) -> Status | SourceError | None:
+    def _classify(self, error: Exception) -> HttpStatus | SourceError | None:
         if not isinstance(error, SlackApiError):
             return None
         reply = error.response
         name = reply.get("error") or ""
         if status := _STATUSES.get(name) or (reply.status_code != 200 and reply.status_code):
-            return Status(status, reply.headers)
+            return HttpStatus(status, reply.headers)
         if not name.isidentifier():  # the library's remark that the body was not JSON
             return unreadable("Slack")
         if name == "missing_scope":
-            return Refused(
+            return RequestRefused(
                 403,
                 f"The Slack token lacks the scope {reply.get('needed') or 'for this call'}.",
                 f"Add it, reinstall the app and run `openbrain source auth {self._name}`.",
             )
-        return Refused(
+        return RequestRefused(
             400,
             f"Slack refused the request ({name[:60]}).",
             f"Check the app's permissions, then run `openbrain source test {self._name}`.",

@@ -7,10 +7,10 @@ from functools import cached_property
 from urllib.parse import urlencode
 
 from openbrain.sources import Context, Dialogue, Item, Options, Page, Skip, SourceError
-from openbrain.sources.http import Refused
+from openbrain.sources.http import RequestRefused
 
-from .api import Api, Json
-from .messages import KIND, Conversation, Workspace, is_written, key_of
+from .api import Json, SlackApi
+from .messages import KIND, SlackConversation, SlackDirectory, is_written, key_of
 
 LOOK_BACK = timedelta(days=30).total_seconds()
 """Slack announces neither edits nor replies, so this much before the last sync is read again."""
@@ -62,7 +62,7 @@ class Slack:
         for conversation in conversations:
             try:
                 yield from self._read(conversation, cursor, since.timestamp())
-            except Refused as refusal:
+            except RequestRefused as refusal:
                 if refusal.status in (401, 403):
                     raise
                 yield Page([Skip(conversation.name, refusal.cause)])
@@ -100,14 +100,14 @@ class Slack:
         self._context.secret.set(token)
 
     @cached_property
-    def _api(self) -> Api:
-        return Api(self._options.base_url, self._context)
+    def _api(self) -> SlackApi:
+        return SlackApi(self._options.base_url, self._context)
 
     @cached_property
-    def _workspace(self) -> Workspace:
-        return Workspace(self._api, self._context.owner)
+    def _workspace(self) -> SlackDirectory:
+        return SlackDirectory(self._api, self._context.owner)
 
-    def _conversations(self) -> tuple[list[Conversation], list[str]]:
+    def _conversations(self) -> tuple[list[SlackConversation], list[str]]:
         """What is to be read, and the names in `channels` that match nothing."""
         chosen = {name.lstrip("#").casefold(): name for name in self._options.channels}
         unknown = dict(chosen)
@@ -126,11 +126,11 @@ class Slack:
             if picked or (by_default and (direct or each.get("is_member", True))):
                 partner = each.get("user", "") if each.get("is_im") else ""
                 whole = direct or bool(picked)
-                conversations.append(Conversation(each["id"], name, direct, whole, partner))
+                conversations.append(SlackConversation(each["id"], name, direct, whole, partner))
         return conversations, list(unknown.values())
 
     def _read(
-        self, conversation: Conversation, cursor: Mapping[str, str], since: float
+        self, conversation: SlackConversation, cursor: Mapping[str, str], since: float
     ) -> Iterator[Page]:
         synced = float(cursor.get(_mark(conversation), since))
         oldest = max(since, synced - LOOK_BACK, 0)
@@ -159,7 +159,7 @@ class Slack:
         now = f"{self._context.now.timestamp():.0f}"
         yield Page(cursor={**dict.fromkeys(ended), _mark(conversation): now})
 
-    def _thread(self, conversation: Conversation, ts: str, members: Sequence[str]) -> Page:
+    def _thread(self, conversation: SlackConversation, ts: str, members: Sequence[str]) -> Page:
         kept, passed = _thread_keys(conversation, ts)
         arguments = {"channel": conversation.id, "ts": ts}
         messages = list(
@@ -172,7 +172,7 @@ class Slack:
 
     def _page(
         self,
-        conversation: Conversation,
+        conversation: SlackConversation,
         messages: Sequence[Json],
         members: Sequence[str],
         cursor: Mapping[str, str | None],
@@ -194,16 +194,18 @@ def _starts_thread(message: Json) -> bool:
     return bool(message.get("reply_count")) or message.get("thread_ts") == message["ts"]
 
 
-def _mark(conversation: Conversation) -> str:
+def _mark(conversation: SlackConversation) -> str:
     """A channel that is newly chosen has not been read as a whole yet."""
     return f"{'read' if conversation.whole else 'skimmed'}:{conversation.id}"
 
 
-def _thread_keys(conversation: Conversation, ts: str) -> tuple[str, str]:
+def _thread_keys(conversation: SlackConversation, ts: str) -> tuple[str, str]:
     return f"kept:{conversation.id}:{ts}", f"passed:{conversation.id}:{ts}"
 
 
-def _threads(conversation: Conversation, cursor: Mapping[str, str]) -> dict[str, tuple[bool, str]]:
+def _threads(
+    conversation: SlackConversation, cursor: Mapping[str, str]
+) -> dict[str, tuple[bool, str]]:
     """For each known thread, whether it was kept, and its latest reply."""
     prefixes = _thread_keys(conversation, "")
     return {

@@ -9,10 +9,9 @@ from functools import cached_property
 from itertools import islice
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from openbrain.sources import Genre, Item, Origin, Owner, Person
-from openbrain.sources.helpers import as_person
+from openbrain.sources import Genre, Item, Origin, Owner, Person, as_person
 
-from .api import Api, Json
+from .api import Json, SlackApi
 
 KIND = "slack"
 LISTED_USERS = 1000
@@ -25,7 +24,7 @@ _MENTION = re.compile(r"<@(\w+)")
 
 
 @dataclass(frozen=True)
-class Conversation:
+class SlackConversation:
     id: str
     name: str
     direct: bool
@@ -35,10 +34,10 @@ class Conversation:
     """The other user of a direct message between two."""
 
 
-class Workspace:
+class SlackDirectory:
     """The people and channels that messages refer to."""
 
-    def __init__(self, api: Api, owner: Owner) -> None:
+    def __init__(self, api: SlackApi, owner: Owner) -> None:
         self._api = api
         self._owner = owner
         self.identity = api.optional("auth.test")
@@ -48,7 +47,7 @@ class Workspace:
         users = [message.get("user"), *_MENTION.findall(message.get("text") or "")]
         return is_written(message) and self._own_id in users
 
-    def members(self, conversation: Conversation) -> list[str]:
+    def members(self, conversation: SlackConversation) -> list[str]:
         """Those to whom every message of a direct conversation is addressed."""
         if not conversation.direct:
             return []
@@ -59,7 +58,7 @@ class Workspace:
         )
         return list(listed) or [self._own_id]
 
-    def item(self, message: Json, conversation: Conversation, members: Sequence[str]) -> Item:
+    def item(self, message: Json, conversation: SlackConversation, members: Sequence[str]) -> Item:
         user = self._user(message["user"]) if message.get("user") else {}
         is_bot = bool(message.get("bot_id") or user.get("is_bot") or user.get("id") == "USLACKBOT")
         author = self._person(user["id"]) if user else _bot(message)
@@ -155,7 +154,7 @@ class Workspace:
             return target.removeprefix("mailto:").removeprefix("tel:")
         return f"{label} ({target})"
 
-    def _permalink(self, conversation: Conversation, message: Json) -> str:
+    def _permalink(self, conversation: SlackConversation, message: Json) -> str:
         site = (self.identity.get("url") or "https://slack.com").rstrip("/")
         link = f"{site}/archives/{conversation.id}/p{message['ts'].replace('.', '')}"
         parent = message.get("thread_ts", message["ts"])
@@ -164,7 +163,7 @@ class Workspace:
         )
 
 
-def key_of(conversation: Conversation, message: Json) -> str:
+def key_of(conversation: SlackConversation, message: Json) -> str:
     return f"{conversation.id}:{message['ts']}"
 
 

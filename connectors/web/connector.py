@@ -23,11 +23,11 @@ from openbrain.sources import (
     Skip,
     SourceError,
     digest,
+    one_line,
 )
-from openbrain.sources.helpers import one_line
 
 from .pages import Browser
-from .providers import PROVIDERS, Inconclusive, Provider, Query, Result, TimeRange
+from .providers import PROVIDERS, Inconclusive, Query, SearchProvider, SearchResult, TimeRange
 
 REMEMBERED = timedelta(days=180)
 """How long a result that no longer comes up is still known."""
@@ -69,7 +69,7 @@ class Web:
         self._context = context
         self._include = tuple(map(_domain, options.domains))
         self._exclude = tuple(map(_domain, options.exclude_domains))
-        self._leads: dict[str, Result] = {}
+        self._leads: dict[str, SearchResult] = {}
 
     def fetch(self, cursor: Mapping[str, str], since: datetime) -> Iterator[Page]:
         now = self._context.now
@@ -132,7 +132,7 @@ class Web:
         )
 
     def open(self, lead: str) -> Found:
-        """A page's links are no leads: an address that a stranger chose could carry data away."""
+        """Read a page. Its links are no leads: a stranger's address could carry data away."""
         if lead not in self._leads:
             return Found([Skip(lead, "Only a result of a search can be opened.")])
         try:
@@ -140,7 +140,7 @@ class Web:
         except SourceError as error:
             return Found([Skip(lead, error.cause)])
         found = self._leads[lead]
-        return Found([self._item(Result(lead, found.title, text or found.content))])
+        return Found([self._item(SearchResult(lead, found.title, text or found.content))])
 
     @cached_property
     def _provider_name(self) -> str:
@@ -150,7 +150,7 @@ class Web:
         )
 
     @cached_property
-    def _provider(self) -> Provider:
+    def _provider(self) -> SearchProvider:
         return PROVIDERS[self._provider_name](self._options.base_url, self._context)
 
     @cached_property
@@ -164,27 +164,27 @@ class Web:
         needed = max(timedelta(days=_DAYS[chosen]), gap - _SLACK)
         return next((name for name, days in _DAYS.items() if timedelta(days) >= needed), "any")
 
-    def _results(self, words: str, time_range: TimeRange) -> list[Result] | None:
+    def _results(self, words: str, time_range: TimeRange) -> list[SearchResult] | None:
         count = self._options.max_results
         found = self._provider.search(Query(words, time_range, self._include, self._exclude, count))
         if found is None:
             return None
-        wanted: dict[str, Result] = {}
+        wanted: dict[str, SearchResult] = {}
         for result in found:
             url = _canonical(result.url or "")
             if url and (result.title or result.content) and self._allows(_domain(url)):
-                wanted.setdefault(url, Result(url, result.title, result.content))
+                wanted.setdefault(url, SearchResult(url, result.title, result.content))
         return list(wanted.values())[:count]
 
     def _allows(self, host: str) -> bool:
-        """Checked here as well, since not every engine honours a filter."""
+        """Whether the domain filters let an address pass. Not every engine honours them."""
 
         def among(domains: tuple[str, ...]) -> bool:
             return any(f".{host}".endswith(f".{domain}") for domain in domains)
 
         return (not self._include or among(self._include)) and not among(self._exclude)
 
-    def _item(self, result: Result, weight: float = 1.0) -> Item:
+    def _item(self, result: SearchResult, weight: float = 1.0) -> Item:
         title = one_line(result.title or "")
         return Item(
             kind="web",
@@ -200,7 +200,7 @@ class Web:
 
 
 def _canonical(url: str) -> str:
-    """Without fragment and tracking. Empty if it is not a web address."""
+    """An address without fragment and tracking. Empty if it is not a web address."""
     try:
         parts = urlsplit(url.strip())
     except ValueError:
@@ -212,6 +212,6 @@ def _canonical(url: str) -> str:
 
 
 def _domain(address: str) -> str:
-    """The owner may give a bare name or paste an address."""
+    """The domain in a bare name or a pasted address."""
     host = re.split("[/:?]", address.lower().split("://", 1)[-1], maxsplit=1)[0]
     return host.removeprefix("*.").removeprefix("www.").strip(".")

@@ -10,7 +10,14 @@ from msgspec import Struct
 
 from openbrain.sources import Context, SourceError
 from openbrain.sources.credentials import required_token
-from openbrain.sources.http import Refused, Service, Status, Unavailable, rebase, unreadable
+from openbrain.sources.http import (
+    HttpStatus,
+    RequestRefused,
+    Service,
+    Unavailable,
+    rebase,
+    unreadable,
+)
 
 TimeRange = Literal["day", "week", "month", "year", "any"]
 
@@ -28,7 +35,7 @@ class Query:
         return " ".join(filter(None, [self.words, sites, *(f"-site:{d}" for d in self.exclude)]))
 
 
-class Result(Struct, frozen=True):
+class SearchResult(Struct, frozen=True):
     url: str = ""
     title: str | None = None
     content: str | None = None
@@ -38,12 +45,12 @@ class Inconclusive(Unavailable):
     """Nothing was found, but part of the search failed."""
 
 
-class Provider(Protocol):
-    def search(self, query: Query) -> list[Result] | None:
+class SearchProvider(Protocol):
+    def search(self, query: Query) -> list[SearchResult] | None:
         """`None` if the service cannot tell an empty answer from a failure."""
 
 
-class _Reply(Struct):
+class _ProviderReply(Struct):
     results: list[Any]
     unresponsive_engines: list[Any] = []
 
@@ -56,7 +63,7 @@ class Tavily:
             "Tavily", context, url=base_url, interval=0.6, classify=self._meaning
         )
 
-    def search(self, query: Query) -> list[Result]:
+    def search(self, query: Query) -> list[SearchResult]:
         from tavily import TavilyClient
 
         key = required_token(self._context)  # without one, the library would still send the query
@@ -78,7 +85,7 @@ class Tavily:
             raise unreadable("Tavily")
         return _results(reply["results"])
 
-    def _meaning(self, error: Exception) -> Status | SourceError | None:
+    def _meaning(self, error: Exception) -> HttpStatus | SourceError | None:
         import requests
 
         if isinstance(error, requests.JSONDecodeError | AttributeError):
@@ -86,7 +93,7 @@ class Tavily:
         if not isinstance(error, requests.HTTPError) or error.response is None:
             return None
         over_plan = error.response.status_code in (432, 433)
-        return Status(402 if over_plan else error.response.status_code, error.response.headers)
+        return HttpStatus(402 if over_plan else error.response.status_code, error.response.headers)
 
 
 class Searxng:
@@ -94,13 +101,13 @@ class Searxng:
         self._url = base_url.rstrip("/").removesuffix("/search") + "/search"
         self._service = Service("SearXNG", context, url=base_url, interval=1)
 
-    def search(self, query: Query) -> list[Result]:
+    def search(self, query: Query) -> list[SearchResult]:
         params = {"q": query.with_operators(), "format": "json"}
         if query.time_range != "any":
             params["time_range"] = query.time_range
         try:
-            reply = self._service.get(self._url, params=params).json(_Reply)
-        except Refused as error:
+            reply = self._service.get(self._url, params=params).json(_ProviderReply)
+        except RequestRefused as error:
             if error.status != 403:
                 raise
             raise SourceError(
@@ -116,10 +123,10 @@ class Ddgs:
     def __init__(self, base_url: str, context: Context) -> None:
         self._service = Service("ddgs", context, interval=1)
 
-    def search(self, query: Query) -> list[Result] | None:
+    def search(self, query: Query) -> list[SearchResult] | None:
         return self._service.call(lambda: self._attempt(query))
 
-    def _attempt(self, query: Query) -> list[Result] | None:
+    def _attempt(self, query: Query) -> list[SearchResult] | None:
         from ddgs import DDGS
         from ddgs.exceptions import DDGSException
 
@@ -133,20 +140,22 @@ class Ddgs:
             if str(error).startswith("No results"):  # the library has no type for this
                 return None
             raise Unavailable("The search engines behind ddgs cannot be reached.") from None
-        return [Result(hit.get("href", ""), hit.get("title"), hit.get("body")) for hit in hits]
+        return [
+            SearchResult(hit.get("href", ""), hit.get("title"), hit.get("body")) for hit in hits
+        ]
 
 
-PROVIDERS: dict[str, Callable[[str, Context], Provider]] = {
+PROVIDERS: dict[str, Callable[[str, Context], SearchProvider]] = {
     "tavily": Tavily,
     "searxng": Searxng,
     "ddgs": Ddgs,
 }
 
 
-def _results(found: list[Any]) -> list[Result]:
+def _results(found: list[Any]) -> list[SearchResult]:
     """One that has no usable address and text cannot be named, so it is left out."""
     results = []
     for fields in found:
         with suppress(msgspec.ValidationError):
-            results.append(msgspec.convert(fields, Result))
+            results.append(msgspec.convert(fields, SearchResult))
     return results

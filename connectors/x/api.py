@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 import msgspec
 
 from openbrain.sources import Context, SourceError
-from openbrain.sources.http import Refused, Service, Status, rebase, unreadable
-from openbrain.sources.oauth import Account, Provider
+from openbrain.sources.http import HttpStatus, RequestRefused, Service, rebase, unreadable
+from openbrain.sources.oauth import Account, OAuthProvider
 
-from .posts import Posts, User
+from .posts import Posts, XUser
 
 T = TypeVar("T")
 
@@ -29,7 +29,7 @@ _FIELDS = {
 }
 _SPENT = (b"/problems/usage-capped", b"/problems/spend-cap-reached")
 """These come as HTTP 429 and 403, but neither waiting nor signing in again helps."""
-_PROVIDER = Provider(
+_PROVIDER = OAuthProvider(
     consent_url="https://x.com/i/oauth2/authorize",
     token_url="https://api.x.com/2/oauth2/token",
     scopes=("tweet.read", "users.read", "bookmark.read", "list.read", "offline.access"),
@@ -37,10 +37,10 @@ _PROVIDER = Provider(
 
 
 class _Me(msgspec.Struct):
-    data: User
+    data: XUser
 
 
-class Api:
+class XApi:
     """tweepy, with the time-out, host and token refresh that it lacks."""
 
     def __init__(self, context: Context, base_url: str, field_names: str) -> None:
@@ -50,7 +50,7 @@ class Api:
         self._service = Service("X", context, url=base_url, classify=self._classify)
         self.account = Account(_PROVIDER, self._service, context, base_url)
 
-    def me(self) -> User:
+    def me(self) -> XUser:
         return self._get(_Me, "/2/users/me", {}).data
 
     def posts(self, route: str, query: Mapping[str, str | int]) -> Posts:
@@ -82,7 +82,7 @@ class Api:
         client.session.hooks["response"].append(lambda reply, **_: reply.raise_for_status())
         return client
 
-    def _classify(self, error: Exception) -> Status | SourceError | None:
+    def _classify(self, error: Exception) -> HttpStatus | SourceError | None:
         from requests import HTTPError
 
         if not isinstance(error, HTTPError) or error.response is None:
@@ -95,12 +95,12 @@ class Api:
             )
         if status == 400:
             other = "post" if self._field_names == "tweet" else "tweet"
-            return Refused(
+            return RequestRefused(
                 status,
                 "X refused the request (HTTP 400), perhaps for the names of its fields.",
                 f"Try `openbrain source edit {self._source} --set field_names={other}`.",
             )
         reset = headers.get("x-rate-limit-reset", "")
         if status == 429 and reset.isdecimal() and "Retry-After" not in headers:
-            return Status(status, {"Retry-After": str(max(0, int(reset) - time()) + 1)})
-        return Status(status, headers)
+            return HttpStatus(status, {"Retry-After": str(max(0, int(reset) - time()) + 1)})
+        return HttpStatus(status, headers)

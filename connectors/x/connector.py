@@ -13,10 +13,10 @@ import msgspec
 from msgspec import Meta
 
 from openbrain.sources import Context, Dialogue, Item, Options, Page, SourceError
-from openbrain.sources.http import Refused
+from openbrain.sources.http import RequestRefused
 
-from .api import Api
-from .posts import Post, Posts, User
+from .api import XApi
+from .posts import Posts, XPost, XUser
 
 POST_PRICE = 0.005
 OWN_PRICE = 0.001
@@ -81,7 +81,7 @@ class X:
     def __init__(self, options: XOptions, context: Context) -> None:
         self._options = options
         self._context = context
-        self._api = Api(context, options.base_url, options.field_names)
+        self._api = XApi(context, options.base_url, options.field_names)
 
     def sign_in(self, dialogue: Dialogue) -> None:
         cap, port = self._options.max_posts, self._options.callback_port
@@ -102,7 +102,7 @@ class X:
             try:
                 if not (yield from night.read(stream)):
                     behind.append(stream.name)
-            except Refused as refusal:
+            except RequestRefused as refusal:
                 missing += 1
                 if refusal.status not in (403, 404) or missing == len(streams):
                     raise
@@ -114,7 +114,7 @@ class X:
                 f"`openbrain source edit {self._context.name} --set max_posts=N`."
             )
 
-    def _streams(self, me: User) -> Iterator[_Stream]:
+    def _streams(self, me: XUser) -> Iterator[_Stream]:
         """In the order in which they may use up the cap."""
         options, user = self._options, f"/2/users/{me.id}"
         if options.posts:
@@ -137,10 +137,10 @@ class _Night:
 
     def __init__(
         self,
-        api: Api,
+        api: XApi,
         options: XOptions,
         context: Context,
-        me: User,
+        me: XUser,
         cursor: Mapping[str, str],
         since: datetime,
     ) -> None:
@@ -193,18 +193,18 @@ class _Night:
         if gap.token:
             try:
                 return self._api.posts(stream.route, query | {"pagination_token": gap.token})
-            except Refused as refusal:
+            except RequestRefused as refusal:
                 if refusal.status != 400:  # X no longer knows the token, so start from the top
                     raise
         return self._api.posts(stream.route, query)
 
-    def _is_new(self, stream: _Stream, gap: _Gap, post: Post) -> bool:
+    def _is_new(self, stream: _Stream, gap: _Gap, post: XPost) -> bool:
         if stream.name == "bookmarks":  # an old post may have been bookmarked today
             return post.id not in gap.known
         in_reach = stream.takes_since or post.written(self._now) >= self._since
         return in_reach and post.id > max(gap.known, default=0)
 
-    def _items(self, stream: _Stream, reply: Posts, posts: list[Post]) -> Iterator[Item]:
+    def _items(self, stream: _Stream, reply: Posts, posts: list[XPost]) -> Iterator[Item]:
         """A post that two streams hold is given once, unless the second makes it count more."""
         for post in posts:
             item = reply.item(post, stream.name, self._me, self._now)

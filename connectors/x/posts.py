@@ -10,8 +10,7 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from openbrain.sources import BOOKMARK, Genre, Item, Origin, Person, Skip
-from openbrain.sources.helpers import shorten
+from openbrain.sources import BOOKMARK, Genre, Item, Origin, Person, Skip, shorten
 
 _ID_EPOCH = datetime(2010, 11, 4, 1, 42, 54, 657_000, tzinfo=UTC)
 _FIRST_DATED_ID = 1 << 40
@@ -19,7 +18,7 @@ _FIRST_DATED_ID = 1 << 40
 Id = Annotated[int, Meta(ge=0)]
 
 
-class User(Struct):
+class XUser(Struct):
     id: str
     username: str = ""
     name: str = ""
@@ -29,19 +28,19 @@ class User(Struct):
         return Person(f"x:{self.id}", self.name or self.username)
 
 
-class _Link(Struct):
+class _PostLink(Struct):
     url: str = ""
     expanded_url: str | None = None
 
 
-class _Mention(Struct):
+class _PostMention(Struct):
     id: str = ""
     username: str = ""
 
 
 class _Entities(Struct):
-    urls: list[_Link] = []
-    mentions: list[_Mention] = []
+    urls: list[_PostLink] = []
+    mentions: list[_PostMention] = []
 
 
 class _Words(Struct, kw_only=True):
@@ -54,7 +53,7 @@ class _Reference(Struct):
     id: Id
 
 
-class Post(_Words, kw_only=True):
+class XPost(_Words, kw_only=True):
     id: Id
     author_id: str = ""
     conversation_id: str = ""
@@ -87,7 +86,7 @@ class Post(_Words, kw_only=True):
 
 
 class _Includes(Struct):
-    users: list[User] = []
+    users: list[XUser] = []
     tweets: list[msgspec.Raw] = []
     posts: list[msgspec.Raw] = []
 
@@ -106,16 +105,16 @@ class Posts(Struct, dict=True):
     meta: _Meta = msgspec.field(default_factory=_Meta)
     errors: list[_Problem] = []
 
-    def read(self, where: str) -> tuple[list[Post], list[Skip]]:
+    def read(self, where: str) -> tuple[list[XPost], list[Skip]]:
         """Errors beside data concern only what a post refers to, such as a deleted quotation."""
         if self.errors and not self.data:
             return [], [Skip(where, f"X answered: {shorten(self.errors[0].title, 80)}.")]
         posts = _readable(self.data)
         return posts, [Skip(where, "X sent a malformed post.")] * (len(self.data) - len(posts))
 
-    def item(self, post: Post, stream: str, me: User, now: datetime) -> Item:
+    def item(self, post: XPost, stream: str, me: XUser, now: datetime) -> Item:
         author_id = post.author_id or (me.id if stream == "posts" else "")
-        author = me if author_id == me.id else self._users.get(author_id, User(author_id))
+        author = me if author_id == me.id else self._users.get(author_id, XUser(author_id))
         references = [*post.referenced_tweets, *post.referenced_posts]
         others = [
             self._included[each.id].full_text for each in references if each.id in self._included
@@ -147,21 +146,21 @@ class Posts(Struct, dict=True):
         )
 
     @cached_property
-    def _users(self) -> dict[str, User]:
+    def _users(self) -> dict[str, XUser]:
         return {user.id: user for user in self.includes.users}
 
     @cached_property
-    def _included(self) -> dict[int, Post]:
+    def _included(self) -> dict[int, XPost]:
         return {post.id: post for post in _readable([*self.includes.tweets, *self.includes.posts])}
 
 
-def _readable(encoded: list[msgspec.Raw]) -> list[Post]:
+def _readable(encoded: list[msgspec.Raw]) -> list[XPost]:
     posts = []
     for each in encoded:
         with suppress(msgspec.DecodeError):
-            posts.append(msgspec.json.decode(each, type=Post, strict=False))
+            posts.append(msgspec.json.decode(each, type=XPost, strict=False))
     return posts
 
 
-def _mentions(text: str, user: User) -> bool:
+def _mentions(text: str, user: XUser) -> bool:
     return user.username.casefold() in re.findall(r"(?<!\w)@(\w+)", text.casefold())

@@ -1,4 +1,8 @@
-"""What a connector needs. `__all__` is stable; the modules in this package are not."""
+"""The connector kit: what every connector needs.
+
+The modules that have an `__all__` of their own, such as `http` and `mail`, are published too. They
+are not imported here, since most commands need only `Item`.
+"""
 
 from openbrain.config.settings import Owner
 from openbrain.errors import SourceError
@@ -15,7 +19,18 @@ from openbrain.sources.connector import (
     SignsIn,
     Skip,
 )
-from openbrain.sources.item import BOOKMARK, SAVED_QUERY, Event, Genre, Item, Origin, Person, Task
+from openbrain.sources.item import (
+    BOOKMARK,
+    SAVED_QUERY,
+    Event,
+    Genre,
+    Item,
+    Origin,
+    Person,
+    Task,
+    as_person,
+)
+from openbrain.text.clean import one_line, printable, shorten
 from openbrain.text.digest import digest
 
 __all__ = [
@@ -40,5 +55,9 @@ __all__ = [
     "Skip",
     "SourceError",
     "Task",
+    "as_person",
     "digest",
+    "one_line",
+    "printable",
+    "shorten",
 ]

@@ -5,6 +5,8 @@ import re
 from openbrain.errors import SourceError
 from openbrain.sources.connector import Context
 
+__all__ = ["required_secret", "required_token"]
+
 _PASTED = re.compile(r"""[\s\ufeff"']*(?i:bearer +)?([!#-&(-~]+)[\s"']*""")
 
 
@@ -16,11 +18,12 @@ def required_secret(context: Context) -> str:
 
 
 def required_token(context: Context) -> str:
+    """The source's secret as a bare token, or an error that says how to store one."""
     return bare_token(required_secret(context), context)
 
 
 def bare_token(pasted: str, context: Context) -> str:
-    """Without the quotation marks or the word Bearer that get copied along with a token.
+    """A token without the quotation marks or the word Bearer that get copied along with it.
 
     A client library would refuse anything but a token as a header, and quote it in its error.
     """

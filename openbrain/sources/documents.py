@@ -5,6 +5,8 @@ import logging
 import zipfile
 from collections.abc import Iterator
 
+__all__ = ["MAX_BYTES", "SUFFIXES", "DocumentError", "document_text"]
+
 SUFFIXES = (".pdf", ".docx")
 MAX_BYTES = 25_000_000
 MAX_CHARACTERS = 500_000

@@ -12,6 +12,8 @@ from openbrain.errors import SourceError
 from openbrain.sources.connector import Context, Page, Skip
 from openbrain.sources.item import Item
 
+__all__ = ["Bookmark", "File", "Folder", "is_visible"]
+
 _PAGE_ITEMS = 200
 _PAGE_CHARACTERS = 8_000_000
 _FILE = "file:"
@@ -96,21 +98,21 @@ class Folder:
         is skipped, and tried again by the next fetch.
         """
         files, unreadable = self._list()
-        draft = _Draft(items=[*unreadable])
+        page = _PageBuilder(items=[*unreadable])
         gone = {key for key in cursor if key.startswith(_FILE)}
         holds_items = False
         for file in files:
             gone.discard(key := _key(file))
             stamp, held, bookmark = _entry(cursor, key)
             if stamp != _stamp(file):
-                yield from draft.read(file._replace(bookmark=bookmark, known=bool(held)), read)
-                held = draft.held
+                yield from page.read(file._replace(bookmark=bookmark, known=bool(held)), read)
+                held = page.held
             holds_items = holds_items or bool(held)
         if _HELD in cursor and not holds_items:
             raise SourceError(f"{self.root} used to hold items and now has none.", self._remedy)
-        draft.cursor.update(dict.fromkeys(gone))
-        if draft.items or draft.cursor:
-            yield draft.take()
+        page.cursor.update(dict.fromkeys(gone))
+        if page.items or page.cursor:
+            yield page.take()
 
     def _list(self) -> tuple[list[File], list[Skip]]:
         if self._is_home(str(self.root)):
@@ -167,7 +169,7 @@ class Folder:
 
 
 @dataclass
-class _Draft:
+class _PageBuilder:
     """The page being filled. A file's cursor value is `stamp held bookmark`."""
 
     items: list[Item | Skip]
@@ -207,7 +209,7 @@ class _Draft:
 
 
 def _key(file: File) -> str:
-    """Not the name itself, which may tell of a mail that the owner has had forgotten."""
+    """A file's key in the cursor: a hash, since its name may tell of a forgotten mail."""
     return _FILE + hashlib.blake2s(file.name.encode(), digest_size=8).hexdigest()
 
 
@@ -224,5 +226,5 @@ def _unreadable(where: str, error: OSError) -> Skip:
 
 
 def _storable(name: str) -> str:
-    """A file name may hold bytes that are not text."""
+    """A file name as text, with escapes for any bytes that are not."""
     return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")

@@ -11,18 +11,20 @@ from openbrain.errors import SourceError
 from openbrain.sources.connector import Context, Dialogue
 from openbrain.sources.http import (
     MAIL_SECONDS,
-    Refused,
+    HttpStatus,
+    RequestRefused,
     Service,
-    Status,
     Unavailable,
     rebase,
     unreadable,
 )
-from openbrain.sources.oauth import Account, Provider
+from openbrain.sources.oauth import Account, OAuthProvider
 from openbrain.sources.paging import follow
 
+__all__ = ["Google", "GoogleListing", "GoogleReply"]
+
 T = TypeVar("T")
-L = TypeVar("L", bound="Listing")
+L = TypeVar("L", bound="GoogleListing")
 
 _ROOTS = {
     "gmail": ("v1", "https://gmail.googleapis.com/"),
@@ -52,11 +54,11 @@ Google needs an OAuth client of your own. Making one takes about ten minutes, on
 Google will warn that the app is unverified. It is your own, and it can only read."""
 
 
-class Reply(msgspec.Struct, rename="camel"):
+class GoogleReply(msgspec.Struct, rename="camel"):
     """Google leaves out whatever is empty."""
 
 
-class Listing(Reply):
+class GoogleListing(GoogleReply):
     next_page_token: str | None = None
 
 
@@ -75,7 +77,7 @@ class Google:
             longest=MAIL_SECONDS,
             classify=self._classify,
         )
-        provider = Provider(
+        provider = OAuthProvider(
             consent_url="https://accounts.google.com/o/oauth2/v2/auth",
             token_url="https://oauth2.googleapis.com/token",
             scopes=(f"https://www.googleapis.com/auth/{api}.readonly",),
@@ -107,7 +109,7 @@ class Google:
         """Like `get`, but an empty reply where the server has no such thing."""
         try:
             return self.get(schema, request)
-        except Refused as refusal:
+        except RequestRefused as refusal:
             if refusal.is_about_account or refusal.status == 403:  # one scope covers every request
                 raise
             return schema()
@@ -137,7 +139,7 @@ class Google:
             cache_discovery=False,
         )
 
-    def _classify(self, error: Exception) -> Status | SourceError | None:
+    def _classify(self, error: Exception) -> HttpStatus | SourceError | None:
         from googleapiclient.errors import HttpError
         from httplib2 import HttpLib2Error
 
@@ -148,7 +150,7 @@ class Google:
             return None
         reasons = _reasons(error.content)
         if reasons & {"rateLimitExceeded", "userRateLimitExceeded"}:
-            return Status(429, error.resp)
+            return HttpStatus(429, error.resp)
         if "failedPrecondition" in reasons:  # HTTP 400, yet the same request usually works next
             return Unavailable(f"{name} is not ready, or is switched off for this account.")
         for reason, cause, remedy in (
@@ -162,7 +164,7 @@ class Google:
         ):
             if reason in reasons:
                 return SourceError(f"{name} {cause}.", remedy)
-        return Status(error.status_code, error.resp)
+        return HttpStatus(error.status_code, error.resp)
 
 
 class _Reason(msgspec.Struct):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+__all__ = ["html_to_text"]
+
 MAX_DEPTH = 2000
 """Reading stops at markup nested deeper than this, since each further tag costs its depth."""
 
@@ -29,8 +31,8 @@ _SPACES = re.compile(r"\s+")
 
 
 def html_to_text(html: str) -> str:
-    """Paragraphs and list items keep their lines, and quotations are marked with `>`."""
-    page = _Page()
+    """The visible text. Paragraphs and list items keep their lines, and quotations get `>`."""
+    page = _TextLayout()
     feed(html, page)
     return "\n".join(page.lines).strip()
 
@@ -58,7 +60,7 @@ class _Look(NamedTuple):
     breaks: int = 0
 
 
-class _Page:
+class _TextLayout:
     """A parser target that lays text out in lines."""
 
     def __init__(self) -> None:
@@ -147,7 +149,7 @@ def _is_hiding(style: str) -> bool:
 
 
 def _is_tiny(style: str, inherited: bool) -> bool:
-    """Mail layouts set a size of zero on a wrapper and a real size on the text inside it."""
+    """Whether text is too small to see. Layouts put a real size inside a wrapper of size 0."""
     if not (size := _FONT_SIZE.search(style)):
         return inherited
     if not size[1]:
@@ -158,7 +160,7 @@ def _is_tiny(style: str, inherited: bool) -> bool:
 
 
 def _is_quotation(tag: str, attributes: Mapping[str, str], style: str) -> bool:
-    """Gmail indents the writer's own words with a `blockquote` that has no border."""
+    """Whether an element quotes. Gmail merely indents with a `blockquote` that has no border."""
     indent = "border:none" in style and "margin:00040px" in style.replace("0px0px0px", "000")
     return tag == "blockquote" and (not indent or "type" in attributes)
 

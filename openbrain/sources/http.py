@@ -29,6 +29,20 @@ from openbrain.config.timeout import within
 from openbrain.errors import SourceError
 from openbrain.sources.connector import Context
 
+__all__ = [
+    "MAIL_SECONDS",
+    "Download",
+    "HttpStatus",
+    "Limited",
+    "RequestRefused",
+    "Service",
+    "Unavailable",
+    "is_loopback",
+    "rebase",
+    "unreadable",
+    "within",
+]
+
 T = TypeVar("T")
 
 TRIES = 6
@@ -54,14 +68,14 @@ logging.getLogger("httpx").setLevel(logging.WARNING)  # at INFO it logs every ad
 
 
 @dataclass(frozen=True)
-class Status:
+class HttpStatus:
     """An HTTP failure, as a connector found it inside its library's exception."""
 
     code: int
     headers: Mapping[str, str] = field(default_factory=dict)
 
 
-class Refused(SourceError):
+class RequestRefused(SourceError):
     """The service's final answer. A connector catches it to handle a status such as 404."""
 
     def __init__(self, status: int, cause: str, remedy: str) -> None:
@@ -86,7 +100,7 @@ class Limited(Unavailable):
     """A rate limit, which says nothing about the item that was asked for."""
 
 
-Classify = Callable[[Exception], Status | SourceError | None]
+Classify = Callable[[Exception], HttpStatus | SourceError | None]
 """What a library's exception means. `None` leaves it to the rules for network failures."""
 
 
@@ -143,7 +157,7 @@ class Service:
         return min(seconds, max(GRACE, self._context.seconds_left()))
 
     def call(self, request: Callable[[], T]) -> T:
-        """Make one request, paced and retried. Raises `Refused`, `Unavailable` or `SourceError`."""
+        """Make one request, paced and retried. Raises `SourceError`, such as `RequestRefused`."""
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception_type(Unavailable),
             wait=_wait,
@@ -213,7 +227,7 @@ class Service:
             meaning = self._classify(error) or self._network_failure(error)
             if meaning is None:
                 raise
-            raise (self._failure(meaning) if isinstance(meaning, Status) else meaning) from None
+            raise (self._failure(meaning) if isinstance(meaning, HttpStatus) else meaning) from None
 
     def _gives_up(self, state: tenacity.RetryCallState) -> bool:
         if state.upcoming_sleep > min(LONGEST_WAIT, self._context.seconds_left()):
@@ -224,7 +238,7 @@ class Service:
         tired = failure.wait is None and (state.seconds_since_start or 0) > PATIENCE
         return state.attempt_number >= TRIES or tired
 
-    def _failure(self, status: Status) -> SourceError:
+    def _failure(self, status: HttpStatus) -> SourceError:
         code, source = status.code, self._context.name
         sign_in = f"`openbrain source auth {source}`"
         wait = _retry_after(status.headers)
@@ -245,11 +259,11 @@ class Service:
         }.get(
             code, ("refused the request", f"Check the options: `openbrain source edit {source}`.")
         )
-        return Refused(code, f"{self.name} {cause} (HTTP {code}).", remedy)
+        return RequestRefused(code, f"{self.name} {cause} (HTTP {code}).", remedy)
 
-    def _network_failure(self, error: Exception) -> Status | SourceError | None:
+    def _network_failure(self, error: Exception) -> HttpStatus | SourceError | None:
         if isinstance(error, httpx.HTTPStatusError):
-            return Status(error.response.status_code, error.response.headers)
+            return HttpStatus(error.response.status_code, error.response.headers)
         if isinstance(error, httpx.InvalidURL | httpx.UnsupportedProtocol | httpx.TooManyRedirects):
             return SourceError(
                 f"{self.name} has an address that is not valid or redirects without end.",

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from openbrain.config.settings import Owner
+
 BOOKMARK = 3.0
 """The `Item.weight` of a post that the owner saved. It is always wanted, and never expires."""
 SAVED_QUERY = 2.0
@@ -15,6 +17,11 @@ class Person(Struct, frozen=True, omit_defaults=True):
     address: str = ""
     """A mail address in lower case, or a handle with its service, such as `x:1234`."""
     name: str = ""
+
+
+def as_person(owner: Owner) -> Person:
+    """The owner under their first address, whatever a service calls them."""
+    return Person(next(iter(owner.emails), "").lower(), owner.name)
 
 
 class Origin(StrEnum):

@@ -10,6 +10,8 @@ from openbrain.sources.item import Task
 from openbrain.text.clean import one_line
 from openbrain.text.digest import digest
 
+__all__ = ["MarkdownNote", "day_in", "read_note"]
+
 _MAX_FRONT_MATTER = 20_000
 _MAX_VALUE = 1000
 _MAX_TASK = 1000
@@ -40,7 +42,7 @@ Properties = dict[str, list[str]]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Note:
+class MarkdownNote:
     text: str
     quoted: str = ""
     """Block quotes, code blocks and front matter."""
@@ -56,7 +58,7 @@ class Note:
     """Whether it was copied from elsewhere, as its front matter may say."""
 
 
-def read_note(text: str, owner_name: str) -> Note:
+def read_note(text: str, owner_name: str) -> MarkdownNote:
     properties: Properties = {}
     lines: dict[bool, list[str]] = {True: [], False: []}
     text = text.lstrip("\n").replace("\xa0", " ")
@@ -75,7 +77,7 @@ def read_note(text: str, owner_name: str) -> Note:
     kinds = {kind.lower() for kind in (*tags, *values("categories", "category"))}
     authors = {author.casefold() for author in values("author")}
     copied = kinds & {"clipping", "clippings"} or values("clipped") or (url and authors)
-    return Note(
+    return MarkdownNote(
         text="\n".join(lines[True]).strip(),
         quoted="\n".join(lines[False]).strip(),
         title=next(iter(values("title")), ""),
@@ -97,7 +99,7 @@ def day_in(text: str) -> date | None:
 
 
 def _properties(front_matter: str) -> Properties:
-    """Each key is read alone, so that a title with a stray colon does not hide the tags."""
+    """The front matter's values, read key by key so that one stray colon hides nothing else."""
     import yaml
 
     properties: Properties = {}
@@ -138,7 +140,7 @@ def _heading(lines: list[str]) -> str:
 
 
 def _tasks(lines: list[str]) -> tuple[Task, ...]:
-    """A wording that repeats, as a recurring task's does, is one task: open if any copy is."""
+    """The checkboxes as tasks. A wording that repeats is one task, open if any copy is."""
     tasks: dict[str, Task] = {}
     for line in lines:
         if not (box := _CHECKBOX.match(line[:_MAX_TASK])):

@@ -25,8 +25,19 @@ from pydantic import ValidationError
 
 from openbrain.errors import SourceError
 from openbrain.sources.connector import Context
-from openbrain.sources.http import Service, Status, Unavailable, unreadable
+from openbrain.sources.http import HttpStatus, Service, Unavailable, unreadable
 from openbrain.text.clean import shorten
+
+__all__ = [
+    "LocalServer",
+    "McpSession",
+    "RemoteServer",
+    "ToolFailed",
+    "connect",
+    "parse",
+    "sign_in_failure",
+    "text_of",
+]
 
 T = TypeVar("T")
 
@@ -40,7 +51,7 @@ for _name in ("mcp", "httpx2"):
 
 
 @dataclass(frozen=True)
-class Program:
+class LocalServer:
     """A server on standard input and output. It gets `env` and only a few of our own variables."""
 
     command: Sequence[str]
@@ -48,7 +59,7 @@ class Program:
 
 
 @dataclass(frozen=True)
-class Remote:
+class RemoteServer:
     url: str
     auth: httpx2.Auth | None = None
     interval: float = 0.0
@@ -59,16 +70,18 @@ class ToolFailed(SourceError):
     """The server works, but refused this one call."""
 
 
-class Session:
-    """Made by `connect`. Calls to a `Remote` are retried as `Service.call` retries."""
+class McpSession:
+    """A connection to a server, made by `connect`. Calls to a `RemoteServer` are retried."""
 
-    def __init__(self, name: str, server: Program | Remote, context: Context) -> None:
+    def __init__(self, name: str, server: LocalServer | RemoteServer, context: Context) -> None:
         self._name, self._server, self._context = name, server, context
-        url, interval = (server.url, server.interval) if isinstance(server, Remote) else ("", 0)
+        url, interval = (
+            (server.url, server.interval) if isinstance(server, RemoteServer) else ("", 0)
+        )
         self._service = Service(
             name, context, url=url, interval=interval, longest=None, classify=self._classify
         )
-        self._http_failure: Status | None = None
+        self._http_failure: HttpStatus | None = None
 
     def tools(self) -> dict[str, Tool]:
         async def list_all() -> dict[str, Tool]:
@@ -84,7 +97,7 @@ class Session:
         return self._run(list_all)
 
     def call(self, tool: str, arguments: Mapping[str, Any]) -> CallToolResult:
-        """Raises `ToolFailed` if only this call failed, and `SourceError` if the server did."""
+        """Call a tool. Raises `ToolFailed` if the call failed, `SourceError` if the server did."""
         result = self._run(lambda: self._client.call_tool(tool, dict(arguments)))
         if result.is_error:
             raise self._refusal(text_of(result))
@@ -109,7 +122,7 @@ class Session:
 
     def _transport(self, stack: ExitStack) -> Callable[[], Any]:
         server = self._server
-        if isinstance(server, Program):
+        if isinstance(server, LocalServer):
             # What a server prints could be anything, its key included, so nobody sees it.
             noise = stack.enter_context(tempfile.TemporaryFile("w"))  # noqa: SIM115
             program, *arguments = server.command
@@ -126,10 +139,10 @@ class Session:
         )
 
     async def _note(self, reply: httpx2.Response) -> None:
-        """The SDK's errors leave out the status and `Retry-After`."""
+        """Remember a failure's status and `Retry-After`, which the SDK's errors leave out."""
         if reply.request.method == "POST":
             self._http_failure = (
-                Status(reply.status_code, reply.headers) if reply.is_error else None
+                HttpStatus(reply.status_code, reply.headers) if reply.is_error else None
             )
 
     def _run(self, request: Callable[[], Awaitable[T]]) -> T:
@@ -140,7 +153,7 @@ class Session:
 
         return self._service.call(lambda: self._portal.call(in_time))
 
-    def _classify(self, error: Exception) -> Status | SourceError | None:
+    def _classify(self, error: Exception) -> HttpStatus | SourceError | None:
         while isinstance(error, ExceptionGroup):
             error = error.exceptions[0]
         if isinstance(error, OAuthError):
@@ -150,7 +163,7 @@ class Session:
         if isinstance(error, ValidationError):
             return unreadable(self._name)
         if isinstance(error, ConnectionClosedError | OSError | httpx2.TransportError):
-            if isinstance(self._server, Remote):
+            if isinstance(self._server, RemoteServer):
                 return Unavailable(f"{self._name} cannot be reached.")
             return SourceError(f"{self._name} did not start, or has stopped.", self._remedy())
         if isinstance(error, MCPError):
@@ -164,26 +177,28 @@ class Session:
         return ToolFailed(f"{self._name} refused a call: {shorten(words, 200)}", self._remedy())
 
     def _remedy(self) -> str:
-        if isinstance(self._server, Program):
+        if isinstance(self._server, LocalServer):
             return "Run the source's `command` in a terminal to see what is wrong."
         return f"Check the server, then run `openbrain source test {self._context.name}`."
 
 
 @contextmanager
-def connect(name: str, server: Program | Remote, context: Context) -> Iterator[Session]:
+def connect(
+    name: str, server: LocalServer | RemoteServer, context: Context
+) -> Iterator[McpSession]:
     """A session with a server, which errors call `name`. A program is stopped afterwards."""
     stack = ExitStack()
     try:
-        session = Session(name, server, context)
+        session = McpSession(name, server, context)
         session.start(stack)
         yield session
     finally:
         stack.close()  # handed the caller's exception, the SDK would wrap it in a group
 
 
-def sign_in_failure(error: OAuthError, name: str, context: Context) -> Status | SourceError:
+def sign_in_failure(error: OAuthError, name: str, context: Context) -> HttpStatus | SourceError:
     if isinstance(error, AuthorizationRequiredError):
-        return Status(401)
+        return HttpStatus(401)
     if isinstance(error, OAuthUnavailableError):
         return Unavailable(f"The sign-in service of {name} cannot be reached.", error.retry_after)
     return SourceError(
@@ -197,7 +212,7 @@ def text_of(result: CallToolResult) -> str:
 
 
 def parse(text: str) -> Any:
-    """Many tools answer with JSON inside their text. Other text is returned as it is."""
+    """The JSON value in a tool's text, or else the text itself."""
     try:
         return json.loads(text) if text.lstrip()[:1] in ("{", "[") else text
     except (ValueError, RecursionError):

@@ -17,7 +17,9 @@ import msgspec
 from openbrain.errors import SourceError
 from openbrain.sources.connector import Context, Dialogue
 from openbrain.sources.credentials import bare_token, required_secret
-from openbrain.sources.http import Refused, Service, rebase, unreadable
+from openbrain.sources.http import RequestRefused, Service, rebase, unreadable
+
+__all__ = ["Account", "OAuthProvider", "Redirect"]
 
 T = TypeVar("T")
 
@@ -120,7 +122,7 @@ class TokenReply(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Provider:
+class OAuthProvider:
     consent_url: str
     token_url: str
     scopes: tuple[str, ...]
@@ -133,7 +135,7 @@ class Account:
     """One source's sign-in to one service."""
 
     def __init__(
-        self, provider: Provider, service: Service, context: Context, base_url: str = ""
+        self, provider: OAuthProvider, service: Service, context: Context, base_url: str = ""
     ) -> None:
         self._provider = provider
         self._service = service
@@ -185,7 +187,7 @@ class Account:
             grant = self._refresh(grant)
         try:
             return self._service.call(lambda: request(grant.access_token))
-        except Refused as refusal:
+        except RequestRefused as refusal:
             if refusal.status != 401 or not grant.refresh_token:
                 raise
         fresh = self._refresh(grant)

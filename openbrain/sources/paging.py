@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
+__all__ = ["follow"]
+
 T = TypeVar("T")
 
 

@@ -66,7 +66,7 @@ def _choices(annotation: object) -> list[str]:
 
 @cache
 def _installed(_search_path: tuple[str, ...]) -> EntryPoints:
-    """Remembered, since it reads the metadata of every installed package."""
+    """The connectors' entry points. Cached, since it reads every package's metadata."""
     return entry_points(group=GROUP)
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from openbrain.sources import Item, Origin, Skip
-from openbrain_connectors.agents.transcript import Session
+from openbrain_connectors.agents.transcript import AgentSession
 from openbrain_connectors.agents.typed import set_pasted_apart, without_host_text
 from tests.connectors.contract import NOW, Contract, Rig, connect, sync
 from tests.shared import DATA, needs_data
@@ -147,7 +147,7 @@ VALUES = st.recursive(WORDS, lambda v: st.lists(v) | st.dictionaries(KEYS, v), m
 
 @given(st.dictionaries(KEYS, VALUES))
 def test_any_record_gives_only_turns_with_text(record):
-    assert all(turn.text for turn in Session().read(record))
+    assert all(turn.text for turn in AgentSession().read(record))
 
 
 def test_a_growing_file_is_resumed_and_a_rewritten_one_is_read_again(log):

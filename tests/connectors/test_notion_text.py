@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from openbrain_connectors.notion.blocks import block_markdown, rich_text
 from openbrain_connectors.notion.markdown import read_body, read_line
-from openbrain_connectors.notion.people import People
+from openbrain_connectors.notion.people import NotionPeople
 from openbrain_connectors.notion.tasks import todo_tasks
 from tests.connectors.contract import context
 from tests.services.notion import MAYA, PRIYA, TOM, USERS, mention, user
 
-PEOPLE = People(context(), {}, map(user, USERS), lambda _: {})
+PEOPLE = NotionPeople(context(), {}, map(user, USERS), lambda _: {})
 
 
 def tasks(markdown, creator):

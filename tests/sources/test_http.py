@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from openbrain.sources import SourceError, http
-from openbrain.sources.http import Refused, Service, Status, Unavailable, rebase
+from openbrain.sources.http import HttpStatus, RequestRefused, Service, Unavailable, rebase
 from tests.connectors.contract import connect, context
 from tests.loopback import Reply, serve
 from tests.services.waits import waits  # noqa: F401
@@ -59,15 +59,15 @@ def test_no_wait_outlasts_the_run(waits):
 
 @pytest.mark.parametrize("status", [401, 402, 403])
 def test_a_refusal_is_final_and_names_the_repair(status):
-    with scripted(Reply(status=status)) as server, pytest.raises(Refused) as failure:
+    with scripted(Reply(status=status)) as server, pytest.raises(RequestRefused) as failure:
         service().get(server.url)
     assert (failure.value.status, len(server.requests)) == (status, 1)
     assert "openbrain source auth mine" in failure.value.remedy
 
 
 def test_a_connector_classifies_its_own_exceptions_and_bugs_pass_through():
-    acme = service(classify=lambda error: Status(404) if isinstance(error, KeyError) else None)
-    with pytest.raises(Refused, match="404"):
+    acme = service(classify=lambda error: HttpStatus(404) if isinstance(error, KeyError) else None)
+    with pytest.raises(RequestRefused, match="404"):
         acme.call(lambda: {}["page"])
     with pytest.raises(ZeroDivisionError):
         acme.call(lambda: 1 / 0)

@@ -9,13 +9,13 @@ from openbrain.config.home import Home
 from openbrain.config.secrets import StoredSecret
 from openbrain.sources import SourceError, oauth
 from openbrain.sources.http import Service
-from openbrain.sources.oauth import Account, Provider, Redirect
+from openbrain.sources.oauth import Account, OAuthProvider, Redirect
 from tests.connectors.contract import context
 from tests.loopback import Reply, serve
 from tests.services.oauth import TOKEN, FakeOAuth, Visitor
 from tests.services.waits import waits  # noqa: F401
 
-PROVIDER = Provider(
+PROVIDER = OAuthProvider(
     consent_url="https://acme.example/authorize",
     token_url="https://acme.example/token",
     scopes=("read",),

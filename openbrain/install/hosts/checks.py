@@ -49,7 +49,7 @@ def _hook_fault(command: str, event: str, hook: Hook, home: Home) -> str:
 
 
 def _server_faults(server: Table, home: Home, host: str) -> Iterator[str]:
-    from openbrain.sources.mcp_client import Program, connect
+    from openbrain.sources.mcp_client import LocalServer, connect
 
     settings = load_settings(home)
     context = Context(
@@ -63,7 +63,7 @@ def _server_faults(server: Table, home: Home, host: str) -> Iterator[str]:
     command = [str(word) for word in (server.get("command"), *(server.get("args") or ()))]
     variables = {name: str(value) for name, value in server["env"].items()}
     try:
-        with connect(f"The server of {host}", Program(command, variables), context) as session:
+        with connect(f"The server of {host}", LocalServer(command, variables), context) as session:
             session.call("browse", {})
     except SourceError as error:
         yield error.cause

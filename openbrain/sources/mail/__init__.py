@@ -1,6 +1,19 @@
-"""Turning a raw message into an item, for every connector that reads mail."""
+"""Mail for connectors: a raw message as an item, the messages in a file, and folders' roles."""
 
+from openbrain.sources.mail.files import RawMessage, gmail_labels, is_deleted, messages
 from openbrain.sources.mail.message import parse_message
 from openbrain.sources.mail.mime import MAX_BYTES, TOO_LARGE
+from openbrain.sources.mail.signs import is_sent_folder, is_sent_label, is_unwanted
 
-__all__ = ["MAX_BYTES", "TOO_LARGE", "parse_message"]
+__all__ = [
+    "MAX_BYTES",
+    "TOO_LARGE",
+    "RawMessage",
+    "gmail_labels",
+    "is_deleted",
+    "is_sent_folder",
+    "is_sent_label",
+    "is_unwanted",
+    "messages",
+    "parse_message",
+]

@@ -76,7 +76,7 @@ _SHAPES = {
 
 
 def bookings(pages: list[str], sender: Person, today: date) -> tuple[Event, ...]:
-    """Keys include the sender's domain, so that nobody else can cancel a booking."""
+    """The events in the pages. Keys hold the sender's domain, so nobody else can cancel one."""
     events: dict[str, Event] = {}
     for page in pages:
         if "schema.org" in page:

@@ -26,7 +26,7 @@ _LABELS = re.compile(rb"^x-gmail-labels:(.*(?:\n[ \t].*)*)", re.I | re.M)
 _LABEL = re.compile(r'"([^"]*)"|([^,\s][^,]*)')
 
 
-class Stored(NamedTuple):
+class RawMessage(NamedTuple):
     raw: bytes
     """Of a message that is too large, only enough to be refused."""
     offset: int | None = None
@@ -34,8 +34,8 @@ class Stored(NamedTuple):
     bookmark: str = ""
 
 
-def messages(file: File) -> Iterator[Stored]:
-    """Those after the file's bookmark. A file that is not mail has none, whatever its name."""
+def messages(file: File) -> Iterator[RawMessage]:
+    """The messages after the file's bookmark. A file that is not mail has none."""
     suffix = file.path.suffix.lower()
     with file.path.open("rb") as stream:
         start = stream.read(_BLOCK)
@@ -46,13 +46,13 @@ def messages(file: File) -> Iterator[Stored]:
             yield from _mbox(stream, *_resume(stream, file.bookmark, len(start) - len(head)))
         elif suffix == ".emlx":  # Apple Mail: the length, the message, and then its flags
             length, _, rest = (start + stream.read(MAX_BYTES)).partition(b"\n")
-            yield Stored(rest[: int(length)] if length[:20].strip().isdigit() else b"")
+            yield RawMessage(rest[: int(length)] if length[:20].strip().isdigit() else b"")
         elif suffix == ".eml" or (suffix == ".mbox" and head) or _is_mail(head):
-            yield Stored(start if len(start) < _BLOCK else start + stream.read(MAX_BYTES))
+            yield RawMessage(start if len(start) < _BLOCK else start + stream.read(MAX_BYTES))
 
 
 def gmail_labels(raw: bytes) -> list[str]:
-    """Those in the first X-Gmail-Labels header, which Google Takeout writes above the sender's."""
+    """The labels in the first X-Gmail-Labels header, which is Google Takeout's own."""
     if not (header := _LABELS.search(_headers(raw))):
         return []
     text = header_text(header[1].decode(errors="replace"))
@@ -60,7 +60,7 @@ def gmail_labels(raw: bytes) -> list[str]:
 
 
 def is_deleted(raw: bytes) -> bool:
-    """Thunderbird keeps a deleted or moved message in its mbox, flagged, until it compacts."""
+    """Whether Thunderbird has flagged it as deleted or moved, until it next compacts the mbox."""
     return bool(_EXPUNGED.search(_headers(raw)))
 
 
@@ -90,14 +90,14 @@ def _resume(stream: BinaryIO, bookmark: str, beginning: int) -> tuple[int, int]:
     return beginning, 0
 
 
-def _mbox(stream: BinaryIO, offset: int, checksum: int) -> Iterator[Stored]:
+def _mbox(stream: BinaryIO, offset: int, checksum: int) -> Iterator[RawMessage]:
     stream.seek(offset)
     raw, start, at_line_start = bytearray(), offset, True
     while True:
         line = stream.readline(_BLOCK)
         if not line or (at_line_start and line.startswith(b"From ") and _SEPARATOR.match(line)):
             if raw and not raw.isspace():
-                found, raw = Stored(bytes(raw), start, f"{offset}:{checksum}"), bytearray()
+                found, raw = RawMessage(bytes(raw), start, f"{offset}:{checksum}"), bytearray()
                 yield found
             if not line:
                 return

@@ -7,8 +7,8 @@ from email.message import Message
 
 from openbrain.config.settings import Owner
 from openbrain.sources.connector import Skip
-from openbrain.sources.helpers import as_person, read_time
-from openbrain.sources.item import Genre, Item, Origin, Person
+from openbrain.sources.dates import read_time
+from openbrain.sources.item import Genre, Item, Origin, Person, as_person
 from openbrain.sources.mail import mime, signs, threads
 from openbrain.sources.mail.bookings import bookings
 from openbrain.sources.mail.history import split_history

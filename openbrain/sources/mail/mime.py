@@ -67,7 +67,7 @@ class _Part(Message):
         super().attach(payload)
 
 
-class _Body(NamedTuple):
+class _BodyText(NamedTuple):
     """HTML is rendered only if it is chosen, since most mail has a plain alternative."""
 
     text: str
@@ -75,7 +75,7 @@ class _Body(NamedTuple):
 
 
 @dataclass
-class Content:
+class MailContent:
     body: str = ""
     html: list[str] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)
@@ -85,14 +85,14 @@ class Content:
     documents: int = 0
 
 
-def parse(raw: bytes) -> tuple[Message, Content]:
+def parse(raw: bytes) -> tuple[Message, MailContent]:
     """Raises `RefusedError` past a limit."""
     _check_size(raw)
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise RefusedError("It is saved as UTF-16. Save it as UTF-8.")
     raw = raw.removeprefix(codecs.BOM_UTF8).lstrip()
     parser = BytesFeedParser(_Part, policy=_Policy())
-    content = Content()
+    content = MailContent()
     try:
         for start in range(0, len(raw), _CHUNK):
             parser.feed(raw[start : start + _CHUNK])
@@ -135,7 +135,7 @@ def _decode_words(words: re.Match[str]) -> str:
     return "".join(decode(data, charset and charset.split("*")[0]) for data, charset in pieces)
 
 
-def _read(part: Message, found: Content) -> list[_Body]:
+def _read(part: Message, found: MailContent) -> list[_BodyText]:
     """The body texts in `part`. Whatever else it holds is noted in `found`."""
     kind, name = part.get_content_type(), header_text(_file_name(part))
     if kind.startswith("multipart/") and part.is_multipart():
@@ -161,7 +161,7 @@ def _read(part: Message, found: Content) -> list[_Body]:
     return []
 
 
-def _best(alternatives: list[list[_Body]]) -> list[_Body]:
+def _best(alternatives: list[list[_BodyText]]) -> list[_BodyText]:
     """The first, which is the plainest, unless it is empty or only points to the HTML."""
     first, last = alternatives[0], alternatives[-1]
     plain = _render(first)
@@ -171,11 +171,11 @@ def _best(alternatives: list[list[_Body]]) -> list[_Body]:
     return last if is_stub else first
 
 
-def _render(bodies: list[_Body]) -> str:
+def _render(bodies: list[_BodyText]) -> str:
     return "\n\n".join(html_to_text(body.text) if body.is_html else body.text for body in bodies)
 
 
-def _body(part: Message, found: Content) -> _Body:
+def _body(part: Message, found: MailContent) -> _BodyText:
     text = _text(part)
     found.characters += len(text)
     if found.characters > MAX_BODY:
@@ -184,10 +184,10 @@ def _body(part: Message, found: Content) -> _Body:
         found.html.append(text)
     elif str(part.get_param("format")).lower() == "flowed":
         text = _unflow(text, delete_space=str(part.get_param("delsp")).lower() == "yes")
-    return _Body(text, is_html)
+    return _BodyText(text, is_html)
 
 
-def _document(name: str, part: Message, found: Content) -> list[str]:
+def _document(name: str, part: Message, found: MailContent) -> list[str]:
     found.documents += 1
     if found.documents > MAX_DOCUMENTS:
         return []
