@@ -4,10 +4,10 @@ import msgspec
 from starlette.responses import Response
 
 from openbrain import search as searching
-from openbrain.actions import loops
+from openbrain.actions import loops, pages
 from openbrain.actions.status import status as status_of
 from openbrain.actions.undo import undo as undo_last
-from openbrain.web import actions
+from openbrain.web import buttons
 from openbrain.web.visit import Visit
 
 
@@ -33,11 +33,11 @@ def search(visit: Visit) -> Response:
 
 
 def read(visit: Visit) -> Response:
-    return _json(visit.library.read(visit["ref"]))
+    return _json(pages.read(visit.workspace, visit["ref"]))
 
 
 def settle(visit: Visit) -> Response:
-    return _json(actions.settle(visit))
+    return _json(buttons.settle(visit))
 
 
 def answer(visit: Visit) -> Response:

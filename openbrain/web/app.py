@@ -13,14 +13,14 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
+from openbrain.actions import freshness
+from openbrain.actions.pages import NotFound
 from openbrain.config.home import Home
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.search.reading import NotFound
 from openbrain.web import (
-    actions,
     api,
+    buttons,
     editor,
-    freshness,
     graph,
     receipts,
     revisions,
@@ -29,6 +29,7 @@ from openbrain.web import (
     today,
     wiki,
 )
+from openbrain.web.cache import PageCache
 from openbrain.web.guard import Guard
 from openbrain.web.visit import Visit
 from openbrain.wiki import layout
@@ -61,8 +62,8 @@ ROUTES: list[tuple[str, str, Handler]] = [
     ("GET", "/search", wiki.search),
     ("GET", "/edit/{path:path}", editor.show),
     ("POST", "/edit/{path:path}", editor.save),
-    ("POST", "/entry/{id}/{action}", actions.act),
-    ("POST", "/undo", actions.undo),
+    ("POST", "/entry/{id}/{action}", buttons.act),
+    ("POST", "/undo", buttons.undo),
     ("GET", "/api/version", api.version),
     ("GET", "/api/status", api.status),
     ("GET", "/api/commitments", api.commitments),
@@ -77,7 +78,7 @@ ROUTES: list[tuple[str, str, Handler]] = [
 
 def create_app(home: Home, port: int) -> ASGIApp:
     _warm_up(home)
-    rendered = freshness.Rendered()
+    rendered = PageCache()
     app = Starlette(
         routes=[
             *(_route(home, "GET", path, page, rendered) for path, page in PAGES.items()),
@@ -100,7 +101,7 @@ def _warm_up(home: Home) -> None:
 
 
 def _route(
-    home: Home, method: str, path: str, handler: Handler, kept: freshness.Rendered | None = None
+    home: Home, method: str, path: str, handler: Handler, kept: PageCache | None = None
 ) -> Route:
     def respond(request: Request, body: Mapping[str, str]) -> Response:
         values = {**request.query_params, **body, **request.path_params}

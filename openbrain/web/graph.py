@@ -12,8 +12,8 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
-from openbrain.search.reading import NotFound
-from openbrain.web.ties import Subject, ties_of
+from openbrain.actions.pages import NotFound
+from openbrain.actions.ties import Node, ties_of
 from openbrain.web.visit import Visit
 
 MOST_NODES = 44
@@ -29,7 +29,7 @@ class Point(NamedTuple):
 
 
 def graph(visit: Visit) -> Response:
-    ties = ties_of(visit.workspace, visit.library)
+    ties = ties_of(visit.workspace)
     path, name = visit.get("page"), visit.get("name")
     centre = next((s for s in ties if s.path == path and name in ("", s.title)), None)
     if path and not centre:
@@ -56,7 +56,7 @@ def graph(visit: Visit) -> Response:
     )
 
 
-def _chosen(weights: Counter[Subject]) -> list[Subject]:
+def _chosen(weights: Counter[Node]) -> list[Node]:
     """The heaviest of each kind in turn, so that people do not crowd out the rest."""
     taken, turns = Counter[str](), {}
     for subject, _ in weights.most_common():
@@ -65,7 +65,7 @@ def _chosen(weights: Counter[Subject]) -> list[Subject]:
     return sorted(turns, key=turns.__getitem__)[:MOST_NODES]
 
 
-def _address(subject: Subject) -> str:
+def _address(subject: Node) -> str:
     return f"/graph?page={quote(subject.path)}&name={quote(subject.title)}"
 
 

@@ -15,11 +15,9 @@ from markdown_it.token import Token
 from markdown_it.utils import EnvType, OptionsDict
 from markupsafe import Markup, escape
 
-from openbrain.search.links import LinkGraph
-from openbrain.search.reading import Library
+from openbrain.actions.pages import LinkTargets
 from openbrain.text.words import words
 from openbrain.wiki.entries import Entry, Kind
-from openbrain.wiki.escape import resolve
 from openbrain.wiki.lines import BOX, BULLET, ID, QUESTION
 from openbrain.wiki.page import Page
 from openbrain.wiki.parse import Block, Heading, Region, lines_of, parse_blocks
@@ -35,7 +33,7 @@ Address = Callable[[str, str], str | None]
 
 
 @dataclass(frozen=True)
-class Shown:
+class TypesetEntry:
     """An entry, with the Markdown of its lines rendered."""
 
     entry: Entry
@@ -45,13 +43,12 @@ class Shown:
 
 
 class Typesetter:
-    def __init__(self, library: Library, address: Address) -> None:
-        self._draft = library.draft
-        self._links = LinkGraph(library)
+    def __init__(self, targets: LinkTargets, address: Address) -> None:
+        self._targets = targets
         self._address = address
         self._inline = cache(self._render_inline)
 
-    def parts(self, page: Page) -> Iterator[Markup | list[Shown]]:
+    def parts(self, page: Page) -> Iterator[Markup | list[TypesetEntry]]:
         """Prose and lists of entries, in order, without the page's title."""
         title = next((b for b in page.blocks if isinstance(b, Heading) and not b.section), None)
         blocks = (inner for b in page.blocks if b is not title for inner in _opened(page, b))
@@ -61,13 +58,13 @@ class Typesetter:
             elif html := self._prose(page.path, [line for b in group for line in lines_of(b)]):
                 yield html
 
-    def _shown(self, path: str, entry: Entry) -> Shown:
+    def _shown(self, path: str, entry: Entry) -> TypesetEntry:
         line = ID.sub("", entry.written[0])
         for lead in (QUESTION if line.startswith("#") else BULLET, BOX):
             line = line[found.end() :] if (found := lead.match(line)) else line
         title, *details = (self._inline(path, text) for text in line.split(" · "))
         notes = [note.removeprefix("  ") for note in entry.notes]
-        return Shown(entry, title, details, self._prose(path, notes))
+        return TypesetEntry(entry, title, details, self._prose(path, notes))
 
     def _prose(self, path: str, lines: Sequence[str]) -> Markup:
         # The wiki takes a no-break space after `#` for a heading's; Markdown does not.
@@ -91,11 +88,7 @@ class Typesetter:
         anchor = f"#{_anchor(unquote(heading))}" if heading else ""
         if not target.removeprefix("[["):
             return anchor or None
-        if target.startswith("[["):
-            pages = sorted(self._links.linked(path, href))
-        else:
-            pages = [resolve(target, start).lstrip("/") for start in (path, "")]
-        page = next(filter(self._draft.has_page, pages), None)
+        page = self._targets.page(path, href)
         found = page and self._address(path, page)
         return found and found + anchor
 

@@ -8,12 +8,10 @@ from urllib.parse import urlsplit
 from markupsafe import Markup, escape
 from starlette.responses import Response
 
-from openbrain.archive.items import Stored
-from openbrain.search.reading import NotFound
+from openbrain.actions import receipts
 from openbrain.text.clean import printable
 from openbrain.text.redact import REDACTED
 from openbrain.web.visit import Visit
-from openbrain.wiki.entries import Entry
 from openbrain.wiki.escape import web_address
 
 _SERVICES = {
@@ -29,40 +27,23 @@ _SERVICES = {
 class Letter:
     """An item as it is shown."""
 
-    stored: Stored
+    cited: receipts.CitedItem
     title: Markup
     text: Markup
     url: str
     service: str
     """Where `url` leads."""
-    refusals: list[str]
-    """Why the checker kept it, or something drawn from it, out of the wiki."""
 
 
 def entry(visit: Visit) -> Response:
-    found = visit.library.find(visit["id"])
-    if not isinstance(found, Entry):
-        raise NotFound(visit["id"], refused=False)
-    quotes: dict[str, list[str]] = {}
-    for cited in found.evidence:
-        quotes.setdefault(cited.ref, []).append(cited.quote)
-    items = filter(None, map(visit.workspace.archive.items.get, quotes))
-    letters = {stored.ref: _letter(visit, stored, quotes[stored.ref]) for stored in items}
-    return visit.render("entry.html", entry=found, quotes=quotes, letters=letters)
+    found = receipts.receipts_of(visit.workspace, visit["id"])
+    letters = {ref: _letter(cited) for ref, cited in found.items.items()}
+    return visit.render("entry.html", entry=found.entry, quotes=found.quotes, letters=letters)
 
 
 def item(visit: Visit) -> Response:
-    stored = visit.library.find(visit["ref"])
-    if not isinstance(stored, Stored):
-        raise NotFound(visit["ref"], refused=False)
-    cited = [
-        (entry, evidence.quote)
-        for entry in visit.library.draft.entries(archived=True)
-        for evidence in entry.evidence
-        if evidence.ref == stored.ref
-    ]
-    letter = _letter(visit, stored, [quote for _, quote in cited])
-    return visit.render("item.html", letter=letter, entries=list(dict(cited)))
+    cited, entries = receipts.drawn_from(visit.workspace, visit["ref"])
+    return visit.render("item.html", letter=_letter(cited), entries=entries)
 
 
 def highlighted(text: str, quotes: Iterable[str]) -> Markup:
@@ -89,11 +70,10 @@ def _span(text: str, quote: str) -> tuple[int, int] | None:
     return (found[0].start(), found[-1].end()) if found else None
 
 
-def _letter(visit: Visit, stored: Stored, quotes: list[str]) -> Letter:
-    item, url = stored.item, web_address(stored.item.url)
+def _letter(cited: receipts.CitedItem) -> Letter:
+    item, quotes = cited.stored.item, cited.quotes
+    url = web_address(item.url)
     host = urlsplit(url).hostname or ""
     known = (name for domain, name in _SERVICES.items() if f".{host}".endswith(f".{domain}"))
     title, text = highlighted(item.title, quotes), highlighted(item.text, quotes)
-    sql = "SELECT DISTINCT reason FROM refusals WHERE item = ? LIMIT 3"
-    refusals = visit.workspace.archive.column(sql, stored.id)
-    return Letter(stored, title, text, url, next(known, host), refusals)
+    return Letter(cited, title, text, url, next(known, host))

@@ -1,60 +1,11 @@
-"""A page's history, as the lines that each commit added and removed."""
-
-import difflib
-from functools import lru_cache
+"""The History page."""
 
 from starlette.responses import Response
 
-from openbrain.search.contents import title_of
+from openbrain.actions import revisions
 from openbrain.web.visit import Visit
-from openbrain.web.wiki import chosen_page
-from openbrain.wiki.draft import Draft
-from openbrain.wiki.forgotten import copy_left
-from openbrain.wiki.parse import PageError
-
-REVISIONS = 10
-"""On one screen."""
 
 
 def history(visit: Visit) -> Response:
-    page, git, skip = chosen_page(visit), visit.workspace.wiki.git, visit.number("skip", 0)
-    log = git.text(
-        "log", "--first-parent", "--format=%H%x1f%as%x1f%an%x1f%s", "--ignore-missing", "HEAD",
-        "--", page.path,
-    )  # fmt: skip
-    # One more than is shown: the version from which the oldest of them started.
-    commits = [row.split("\x1f", 3) for row in log.split("\n")[:-1]][skip : skip + REVISIONS + 1]
-    stored = git.read(f"{commit[0]}:{page.path}" for commit in commits)
-    texts = [*(_left(visit.library.draft, page.path, text or "") for text in stored), ""]
-    return visit.render(
-        "history.html",
-        path=page.path,
-        title=title_of(page),
-        revisions=[
-            (commit[1:], _committed_change(texts[at + 1], texts[at]))
-            for at, commit in enumerate(commits[:REVISIONS])
-        ],
-        older=skip + REVISIONS if commits[REVISIONS:] else None,
-    )
-
-
-def changed_lines(before: str, after: str) -> list[str]:
-    """Each with `-` or `+` in front. Empty lines and the revision stamp are left out."""
-    old, new = (
-        [line for line in text.splitlines() if line.strip() and not line.startswith("revision:")]
-        for text in (before, after)
-    )
-    lines = list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:]
-    return [line for line in lines if not line.startswith("@@")]
-
-
-_committed_change = lru_cache(maxsize=REVISIONS)(changed_lines)
-"""A new commit leaves the older differences as they were."""
-
-
-def _left(draft: Draft, path: str, text: str) -> str:
-    """Until it is purged, git still holds what the owner has had forgotten."""
-    try:
-        return copy_left(path, text, draft.texts, draft.ledger) or ""
-    except PageError:
-        return ""
+    found = revisions.history(visit.workspace, visit["path"], visit.number("skip", 0))
+    return visit.render("history.html", **vars(found))

@@ -1,28 +1,19 @@
 """Chosen pages as a folder of HTML that needs no server and no script."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
+from openbrain.actions.site import publishable
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.search.contents import title_of
-from openbrain.search.reading import Library
-from openbrain.search.visibility import Scope
-from openbrain.sources.item import Genre
-from openbrain.text.redact import redact
 from openbrain.web import templating
 from openbrain.web.markup import Typesetter
 from openbrain.wiki.escape import relative
-from openbrain.wiki.page import Page
 from openbrain.workspace import Workspace
 
 MANIFEST = ".openbrain-site"
 """Lists what an export wrote, so that the next leaves behind no page that is no longer chosen."""
-
-_CITED = re.compile(r'["”].{0,40}?`([a-z]+:[a-z0-9]+)`')
-"""The end of a quote and its ref, also on a line that the owner has reworked."""
 
 
 def write(
@@ -32,12 +23,10 @@ def write(
 
     What is private stays out. So do quotes from anything but public feeds, unless `with_quotes`.
     """
-    if folder.resolve().is_relative_to(workspace.wiki.folder.resolve()):
+    if folder.resolve().is_relative_to(workspace.home.wiki.resolve()):
         raise UsageError(f"{folder} is inside the wiki.", "Choose a folder elsewhere.")
-    library = Library(workspace, Scope())
-    may_quote = (lambda ref: True) if with_quotes else partial(_is_public, workspace)
-    shown = {path: _for_others(library, path, may_quote) for path in _chosen(library, pages)}
-    titles = {_html(path): title_of(page) for path, page in shown.items()}
+    shown, targets = publishable(workspace, pages, with_quotes=with_quotes)
+    titles = {_html(path): card.title for path, card in shown.items()}
 
     def address(page: str, ref: str) -> str | None:
         return relative(_html(ref), page) if ref in shown else None
@@ -47,38 +36,11 @@ def write(
         "index.html": render(title="Contents", root=".", contents=titles),
         "style.css": (files("openbrain.web") / "static" / "style.css").read_text(encoding="utf-8"),
     }
-    typesetter = Typesetter(library, address)
-    for path, page in shown.items():
-        parts = list(typesetter.parts(page))
-        texts[_html(path)] = render(title=title_of(page), root=relative("", path), parts=parts)
+    typesetter = Typesetter(targets, address)
+    for path, card in shown.items():
+        parts = list(typesetter.parts(card.page))
+        texts[_html(path)] = render(title=card.title, root=relative("", path), parts=parts)
     return _replace(folder, texts)
-
-
-def _chosen(library: Library, names: Sequence[str]) -> list[str]:
-    allowed, chosen = library.pages(), []
-    for name in names:
-        start = Path(name).as_posix().removesuffix(".md").casefold()
-        found = [
-            p for p in allowed if f"{p.removesuffix('.md')}/".casefold().startswith(f"{start}/")
-        ]
-        if not found:
-            raise UsageError(
-                f"The wiki has no page or folder {name!r} that may be exported.",
-                "Give a path such as people/priya-raman.md. Private pages and indexes stay out.",
-            )
-        chosen += found
-    return sorted(set(chosen)) if names else allowed
-
-
-def _is_public(workspace: Workspace, ref: str) -> bool:
-    stored = workspace.archive.items.get(ref)
-    return stored is not None and stored.item.genre is Genre.FEED
-
-
-def _for_others(library: Library, path: str, may_quote: Callable[[str], bool]) -> Page:
-    lines = library.page_text(library.draft.page(path)).split("\n")
-    kept = (line for line in lines if all(map(may_quote, _CITED.findall(line))))
-    return Page(path, "\n".join(map(redact, kept)))
 
 
 def _html(path: str) -> str:

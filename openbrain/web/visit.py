@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from urllib.parse import quote, urlencode
 
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from openbrain.errors import UsageError
-from openbrain.search.reading import Library
 from openbrain.web import templating
 from openbrain.workspace import Workspace
 
@@ -35,10 +33,6 @@ class Visit:
         if not (given.isdecimal() and len(given) < 16):
             raise UsageError(f"`{name}` is not a whole number.")
         return int(given)
-
-    @cached_property
-    def library(self) -> Library:
-        return Library(self.workspace)
 
     def render(self, template: str, status: int = 200, /, **context: object) -> Response:
         now = self.workspace.settings.now()

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from openbrain.web.editor import with_line_ends_of
+from openbrain.actions.page_edits import with_line_ends_of
 from tests.web.morning import PLAN, html, text_of
 
 EDIT = "/edit/commitments.md"

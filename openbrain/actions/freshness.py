@@ -1,16 +1,10 @@
-"""Telling cheaply whether the brain has changed, and not rendering twice while it has not."""
+"""Telling cheaply whether the brain has changed."""
 
-import threading
-from collections.abc import Callable
 from pathlib import Path
-
-from starlette.responses import Response
 
 from openbrain.search.indexing import glance
 from openbrain.text.digest import digest
 from openbrain.workspace import Workspace
-
-KEPT_PAGES = 32
 
 
 def version(workspace: Workspace) -> str:
@@ -29,21 +23,3 @@ def _stamp(file: Path) -> str:
     except FileNotFoundError:
         return ""
     return f"{facts.st_size} {facts.st_mtime_ns}" if facts.st_size else ""
-
-
-class Rendered:
-    """The pages of the latest version, by address."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._version = ""
-        self._pages: dict[str, Response] = {}
-
-    def get(self, version: str, address: str, render: Callable[[], Response]) -> Response:
-        with self._lock:
-            if version != self._version or len(self._pages) >= KEPT_PAGES:
-                self._version, self._pages = version, {}
-            pages = self._pages
-        if address not in pages:
-            pages[address] = render()
-        return pages[address]

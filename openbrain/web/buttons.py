@@ -5,9 +5,7 @@ from urllib.parse import unquote
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from openbrain.actions import loops
-from openbrain.actions.undo import undo as undo_last
-from openbrain.errors import OpenBrainError
+from openbrain.actions import checkpoints, loops
 from openbrain.web.visit import Visit, redirect
 from openbrain.wiki.entries import Status
 
@@ -24,28 +22,18 @@ def settle(visit: Visit) -> loops.Commitment:
 
 
 def act(visit: Visit) -> Response:
-    wiki = visit.workspace.wiki
-    with wiki.locked():
-        before = wiki.read().find(visit["id"])
+    def change() -> None:
         if visit["action"] == "answer":
-            loops.answer(visit.workspace, before.id, visit["text"])
+            loops.answer(visit.workspace, visit["id"], visit["text"])
         else:
             settle(visit)
-        # After a click that changed nothing, an undo would take back something else.
-        head = wiki.git.head() if wiki.read().get(before.id) != before else None
-    return redirect(_back(visit), did=visit["action"], entry=before.id, head=head or "")
+
+    entry, head = checkpoints.change(visit.workspace, visit["id"], change)
+    return redirect(_back(visit), did=visit["action"], entry=entry, head=head)
 
 
 def undo(visit: Visit) -> Response:
-    """Only while the change that the button stood for is still the last."""
-    wiki = visit.workspace.wiki
-    with wiki.locked():
-        if wiki.git.head() != visit["head"]:
-            raise OpenBrainError(
-                "The wiki has changed since, so nothing was undone.",
-                "See `openbrain log`, and go back with `openbrain undo`.",
-            )
-        undo_last(visit.workspace)
+    checkpoints.undo_at(visit.workspace, visit["head"])
     return redirect(_back(visit), did="undo", entry=visit.get("entry"))
 
 
