@@ -13,6 +13,7 @@ from openbrain.llm.budget import Budget, Spent, estimate_tokens
 from openbrain.llm.chat import Chat
 from openbrain.llm.provider import Message
 from openbrain.llm.providers import provider_for
+from openbrain.readers.registry import reader_kind
 from openbrain.text.clean import one_line, shorten
 from openbrain.text.redact import redact
 from openbrain.text.words import keywords
@@ -73,7 +74,7 @@ def ask(workspace: Workspace, question: str, earlier: Sequence[Answer] = ()) -> 
         raise UsageError(f"A question has 1 to {LONGEST_QUESTION:,} characters.")
     passages = Passages(workspace)
     found = passages.about(question)
-    if workspace.settings.model.name == "builtin":
+    if not reader_kind(workspace.settings.model).uses_model:
         best = _with_loops(question, found, passages)[:SHOWN_PASSAGES]
         return Answer(question, [], [Citation(p.ref, p.origin, p.snippet) for p in best])
     if earlier:  # "And when is it due?" finds nothing by itself

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from openbrain.archive.runs import Usage
 from openbrain.config.settings import Source
+from openbrain.readers.registry import reader_kind
 from openbrain.schedule import due
 from openbrain.workspace import Workspace
 
@@ -34,6 +35,7 @@ class Status:
     """What is wrong apart from a source's own error."""
     sources: list[SourceStatus]
     model: str
+    uses_tokens: bool
     next_run: datetime | None
     token_budget: int
     spent_this_month: float
@@ -54,6 +56,7 @@ def status(workspace: Workspace) -> Status:
         problems=problems,
         sources=sources,
         model=settings.model.name,
+        uses_tokens=reader_kind(settings.model).uses_model,
         next_run=due.next_run(settings),
         token_budget=settings.limits.run_tokens,
         spent_this_month=runs.spent_in_month(settings.now()),

@@ -8,8 +8,8 @@ from typing import Any
 
 from openbrain.access.trust import Trust
 from openbrain.archive.items import Stored, identity_of
+from openbrain.checker.duplicates import EntryIndex
 from openbrain.checker.grounding import unsupported
-from openbrain.checker.known import Holdings
 from openbrain.readers.batch import Batch, Passage
 from openbrain.sources.item import Genre, Item, Person
 from openbrain.text import deadlines
@@ -74,8 +74,8 @@ class Case:
         self._sentences = {s.number: (p, s) for p in batch.passages for s in p.sentences}
 
     @cached_property
-    def holdings(self) -> Holdings:
-        return Holdings(self.draft)
+    def index(self) -> EntryIndex:
+        return EntryIndex(self.draft)
 
     def position(self, numbers: Sequence[int]) -> tuple[float, int]:
         known = (n for n in numbers if n in self._sentences)
@@ -178,7 +178,7 @@ class Case:
         coming = entry.kind is Kind.LOGISTICS and entry.on and entry.on >= self.batch.today
         if coming and entry.archived and entry.status is Status.OPEN:
             entry = replace(entry, page=layout.LOGISTICS, section="")
-        self.holdings.note(entry)
+        self.index.note(entry)
         self.confirmed.add(entry.id)
         self.draft.put(layout.filed(entry))
 
@@ -187,7 +187,7 @@ class Case:
         named = self.draft.get(cited.name(kind, *more, "0"))
         change = self.draft.changes.get(named.id) if named else None
         old = [named] if named and not (change and change.before is None) else []
-        return self.holdings.citing(kind, cited.evidence) + old
+        return self.index.citing(kind, cited.evidence) + old
 
     def repeats(self, kind: Kind, cited: Cited) -> bool:
         """Whether an earlier reading already made such an entry from these sentences."""

@@ -48,7 +48,7 @@ def update_loop(case: Case, proposal: Update) -> None:
     last = cited.passages[-1]
     for passage in cited.passages:
         _require_party(case, passage, entry)
-    _require_bearing(case, cited, entry, closing=proposal.change in _CLOSING)
+    _require_relevant(case, cited, entry, closing=proposal.change in _CLOSING)
     due, wording = case.day(proposal.due, cited) if proposal.change not in _CLOSING else (None, "")
     if entry.status is not Status.OPEN:
         return
@@ -70,7 +70,7 @@ def update_loop(case: Case, proposal: Update) -> None:
 
 
 def _dated(case: Case, entry: Entry, cited: Cited, due: date | None, wording: str) -> Entry:
-    """The newest word on the date holds, unless the owner has set it."""
+    """The entry with this date, if it is the newest word on it and the owner has set none."""
     newest = entry.evidence[-1] in cited.evidence or not entry.due
     if not (due or wording) or not newest or case.draft.ledger.edited(entry.id, "due", "wording"):
         return entry
@@ -78,7 +78,7 @@ def _dated(case: Case, entry: Entry, cited: Cited, due: date | None, wording: st
 
 
 def _party(case: Case, who: str, cited: Cited) -> Party | None:
-    """Others speak only for themselves. The owner may name anyone in the item."""
+    """The other party. Others speak only for themselves; the owner may name anyone in the item."""
     first = cited.first
     named = case.person(who, cited)
     if who.strip() and not named and who.strip().lower() != "owner":
@@ -100,8 +100,8 @@ def _require_party(case: Case, passage: Passage, entry: Entry) -> None:
         raise Refuse("a stranger may only change a loop that they opened", repairable=False)
 
 
-def _require_bearing(case: Case, cited: Cited, entry: Entry, *, closing: bool) -> None:
-    """The evidence must come after the loop opened, and have something to do with it."""
+def _require_relevant(case: Case, cited: Cited, entry: Entry, *, closing: bool) -> None:
+    """Refuse evidence that is older than the loop, or has nothing to do with it."""
     last = cited.passages[-1]
     if entry.evidence and last.item.at < case.when(entry.evidence[0]):
         raise Refuse("its evidence is older than the commitment", repairable=False)
@@ -119,7 +119,7 @@ def _same_loop(case: Case, new: Entry, cited: Cited) -> Entry | None:
     earlier = case.earlier(Kind.COMMITMENT, cited, new.direction)
     if alike := [entry for entry in earlier if entry.direction is new.direction]:
         return max(alike, key=lambda entry: likeness(entry.text, new.text))
-    for entry in case.holdings.restating(Kind.COMMITMENT, new.text, SAME_LOOP):
+    for entry in case.index.restating(Kind.COMMITMENT, new.text, SAME_LOOP):
         if entry.direction is not new.direction or not _same_party(case, entry, new):
             continue
         if cited.stranger and not entry.unconfirmed:

@@ -58,7 +58,7 @@ def note_logistics(case: Case, proposal: Logistics) -> None:
     if case.repeats(Kind.LOGISTICS, cited):
         return
     if old is None:
-        same = case.holdings.restating(Kind.LOGISTICS, text, SAME_NOTE)
+        same = case.index.restating(Kind.LOGISTICS, text, SAME_NOTE)
         if proposal.cancelled or any(entry.on == day for entry in same):
             return
         new = Entry(id=case.unused(cited, Kind.LOGISTICS), text="", page=layout.LOGISTICS)
@@ -130,7 +130,7 @@ def note_summary(case: Case, proposal: Summary) -> None:
 
 def _restates(case: Case, kind: Kind, text: str, cited: Cited) -> bool:
     """Whether the wiki says this already, or the owner deleted it."""
-    for entry in case.holdings.restating(kind, text, SAME_NOTE):
+    for entry in case.index.restating(kind, text, SAME_NOTE):
         if entry.status is Status.DROPPED:
             return True
         if entry.live and (cited.stranger or not entry.unconfirmed):
@@ -140,7 +140,7 @@ def _restates(case: Case, kind: Kind, text: str, cited: Cited) -> bool:
 
 
 def _may_replace(case: Case, old: Entry, cited: Cited) -> bool:
-    """Nobody overrules what the owner typed, and only the owner what the owner said."""
+    """False for what the owner typed and, unless they speak again, for what they said."""
     if not old.evidence or case.draft.ledger.edited(old.id, "text"):
         return False
     own = any(evidence.author == OWNER for evidence in old.evidence)
@@ -193,7 +193,7 @@ def _subject_page(case: Case, proposal: Fact, cited: Cited) -> str:
 
 
 def _page_about(case: Case, name: str, folder: str) -> str:
-    """A page that the owner renamed is known by its title. One that they deleted stays away."""
+    """The subject's page, found by title if it was renamed. One that was deleted stays away."""
     draft = case.draft
     usual = [layout.page_for(each, name) for each in (folder, "projects", "topics")]
     titled = (

@@ -16,7 +16,7 @@ def ask(case: Case, proposal: Question) -> None:
         raise Refuse("a stranger cannot put a question to the owner", repairable=False)
     text = case.line(proposal.text, cited)
     why = case.line(proposal.why, cited, freely=True) if proposal.why.strip() else ""
-    asked = next(case.holdings.restating(Kind.QUESTION, text, SAME_QUESTION), None)
+    asked = next(case.index.restating(Kind.QUESTION, text, SAME_QUESTION), None)
     if case.repeats(Kind.QUESTION, cited) or asked:
         case.confirmed.update([asked.id] if asked else [])
         return

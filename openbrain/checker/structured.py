@@ -6,7 +6,7 @@ from datetime import date, datetime
 from openbrain.access.trust import Trust
 from openbrain.archive.items import Stored, identity_of
 from openbrain.checker.case import Case, evidence_from
-from openbrain.checker.known import restates
+from openbrain.checker.duplicates import restates
 from openbrain.checker.notes import same_sender
 from openbrain.sources.item import Event, Genre, Item, Task
 from openbrain.text import deadlines
@@ -78,7 +78,7 @@ def note_events(case: Case, stored: Stored, trust: Trust, *, recurring: bool) ->
 
 
 def _legs_cancelled(case: Case, item: Item, event: Event) -> list[Entry]:
-    """A cancellation may give only the reference of a journey, whose legs are separate entries."""
+    """The legs of the journey that a cancellation names, perhaps only by its reference."""
     if not event.cancelled or item.genre is Genre.RECORD:
         return []
     said = keywords(event.text) - keywords("Cancelled")
@@ -121,7 +121,7 @@ def _same_task(
     case: Case, stored: Stored, trust: Trust, task: Task, siblings: set[str]
 ) -> Entry | None:
     """The commitment behind a to-do that was reworded, or that another source opened."""
-    for entry in case.holdings.like(Kind.COMMITMENT, task.text, SAME_TASK):
+    for entry in case.index.like(Kind.COMMITMENT, task.text, SAME_TASK):
         cited = [other for e in entry.evidence if (other := case.fetch(e.ref))]
         if (entry.direction is Direction.I_OWE) != task.mine:
             continue
@@ -138,7 +138,7 @@ def _same_task(
 
 
 def _due_in_words(task: Task, at: datetime) -> date | None:
-    """Read only when the words are new, since the item's time moves with every edit."""
+    """The deadline in a to-do's words. Ask only when they are new: every edit moves `at`."""
     return deadlines.resolve(deadlines.find(task.text), at)
 
 

@@ -50,9 +50,8 @@ class Owner(Section, kw_only=True, frozen=True):
 
 
 class Model(Section, kw_only=True, frozen=True):
-    name: Annotated[
-        str, Meta(pattern=r"^(builtin|claude-cli|codex-cli|(openai|anthropic):\S+)$")
-    ] = "builtin"
+    name: Annotated[str, Meta(pattern=r"^\w[\w.-]*(:\S+)?$")] = "builtin"
+    """Chooses the reader: see `readers/registry.py`."""
     base_url: Annotated[str, Meta(pattern=r"^https?://\S+$")] | None = None
     context_tokens: Annotated[int, Meta(ge=4096)] = 16_384
     output_tokens: Annotated[int, Meta(ge=256)] = 4096

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from openbrain.config.settings import Model
 from openbrain.config.timeout import within
 from openbrain.llm.budget import estimate_tokens
-from openbrain.llm.provider import Message, ModelDown, ModelFailed, Provider, Schema
+from openbrain.llm.provider import Message, ModelDown, ModelFailed, ModelProvider, Schema
 from openbrain.text.clean import shorten
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -34,7 +34,9 @@ class Allowance(Protocol):
 
 
 class Chat:
-    def __init__(self, model: Model, connect: Callable[[], Provider], budget: Allowance) -> None:
+    def __init__(
+        self, model: Model, connect: Callable[[], ModelProvider], budget: Allowance
+    ) -> None:
         """`connect` is called at the first request, since importing a client takes seconds."""
         self.budget = budget
         self.context_tokens = model.context_tokens

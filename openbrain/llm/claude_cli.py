@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from openbrain.config.settings import Model
-from openbrain.llm.installed import Program, files, instructions, transcript
+from openbrain.llm.installed import AgentProgram, files, instructions, transcript
 from openbrain.llm.provider import Completion, Message, ModelFailed, Schema
 
 _DISARMED = (
@@ -25,7 +25,7 @@ _ENVIRONMENT = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}
 """Without it, `@/some/file` in a mail puts that file into the prompt, with no tool involved."""
 
 
-class _Usage(msgspec.Struct):
+class _ClaudeUsage(msgspec.Struct):
     input_tokens: int = 0
     cache_creation_input_tokens: int = 0
     cache_read_input_tokens: int = 0
@@ -38,12 +38,12 @@ class _Result(msgspec.Struct):
     stop_reason: str | None = None
     result: str = ""
     structured_output: Any = None
-    usage: _Usage = msgspec.field(default_factory=_Usage)
+    usage: _ClaudeUsage = msgspec.field(default_factory=_ClaudeUsage)
 
 
 class ClaudeCli:
     def __init__(self, model: Model) -> None:
-        self._program = Program(model.name, _ENVIRONMENT)
+        self._program = AgentProgram(model.name, _ENVIRONMENT)
         self._effort = ("--effort", model.reasoning_effort) if model.reasoning_effort else ()
 
     def complete(

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 
 from openbrain.config.settings import Model
-from openbrain.llm.installed import Program, files, instructions, transcript
+from openbrain.llm.installed import AgentProgram, files, instructions, transcript
 from openbrain.llm.provider import Completion, Message, Schema
 
 ASKING_SECONDS = 60
@@ -52,21 +52,21 @@ class _Item(msgspec.Struct):
     message: str = ""
 
 
-class _Usage(msgspec.Struct):
+class _CodexUsage(msgspec.Struct):
     input_tokens: int = 0
     output_tokens: int = 0
 
 
-class _Event(msgspec.Struct):
+class _CodexEvent(msgspec.Struct):
     type: str
     item: _Item | None = None
     error: _Item | None = None
-    usage: _Usage | None = None
+    usage: _CodexUsage | None = None
 
 
 class CodexCli:
     def __init__(self, model: Model) -> None:
-        self._program = Program(model.name, {"CODEX_EXEC_SERVER_URL": "none"})
+        self._program = AgentProgram(model.name, {"CODEX_EXEC_SERVER_URL": "none"})
         home = Path(os.environ.get("CODEX_HOME") or "~/.codex").expanduser()
         if (listed := home / "environments.toml").exists():
             raise self._program.refusal(f"{listed} gives it places to run commands")
@@ -94,12 +94,12 @@ class CodexCli:
         if "unexpected argument" in done.stderr or "unknown configuration field" in done.stderr:
             raise self._program.refusal(done.stderr)
         try:
-            events = msgspec.json.Decoder(_Event).decode_lines(done.stdout)
+            events = msgspec.json.Decoder(_CodexEvent).decode_lines(done.stdout)
         except msgspec.DecodeError:
             raise self._program.down(done.stderr or done.stdout) from None
         return self._outcome(events, done.stderr)
 
-    def _outcome(self, events: list[_Event], complaints: str) -> Completion:
+    def _outcome(self, events: list[_CodexEvent], complaints: str) -> Completion:
         items = [event.item for event in events if event.item]
         if used := next((item.type for item in items if item.type not in _HARMLESS), None):
             raise self._program.refusal(f"it used {used} although told not to")

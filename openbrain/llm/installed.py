@@ -16,7 +16,7 @@ from openbrain.text.redact import redact
 GRACE_SECONDS = 5
 
 
-class Program:
+class AgentProgram:
     def __init__(self, name: str, environment: Mapping[str, str]) -> None:
         self._command, self.title, _ = AGENTS[name]
         self._environment = environment

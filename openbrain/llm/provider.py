@@ -27,7 +27,7 @@ class Completion:
     cut_off: bool = False
 
 
-class Provider(Protocol):
+class ModelProvider(Protocol):
     def complete(
         self, messages: Sequence[Message], schema: Schema, max_tokens: int, seconds: float
     ) -> Completion:

@@ -6,10 +6,10 @@ from openbrain.config.home import Home
 from openbrain.config.keys import key_for
 from openbrain.config.presets import family, preset_of
 from openbrain.config.settings import Model
-from openbrain.llm.provider import ModelDown, Provider
+from openbrain.llm.provider import ModelDown, ModelProvider
 
 
-def provider_for(model: Model, home: Home) -> Provider:
+def provider_for(model: Model, home: Home) -> ModelProvider:
     match family(model):
         case "claude-cli":
             from openbrain.llm.claude_cli import ClaudeCli

@@ -1,4 +1,4 @@
-"""What a reader is shown, and what a reader is."""
+"""The `Reader` interface, and the batch that a reader is shown."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -58,9 +58,11 @@ class Turn:
 
 
 class Reader(Protocol):
+    """Turns a batch into proposals. It writes nothing: the checker decides what is kept."""
+
     capacity: int
     """The estimated tokens of passages and entries that one batch may hold."""
     converses: bool
-    """Whether it is a model, which can use a look-up or repair a refused proposal."""
+    """Whether it can use a look-up, repair a refused proposal and choose among feed items."""
 
     def read(self, batch: Batch, turns: Sequence[Turn] = ()) -> Proposals: ...

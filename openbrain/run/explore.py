@@ -1,4 +1,4 @@
-"""Letting the model use a connector's read-only tools, where there is no complete change feed."""
+"""Lets the model use a connector's read-only tools, where there is no complete change feed."""
 
 from collections.abc import Callable, Iterator, Sequence
 
@@ -19,7 +19,7 @@ CALLS_A_ROUND = 3
 LEADS_SHOWN = 15
 
 
-class Step(BaseModel):
+class ExploreStep(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     search: list[str] = []
@@ -48,7 +48,7 @@ def explore(
     leads: dict[str, str] = {}
     asked: set[str] = set()
     for _ in range(ROUNDS):
-        step = chat.ask(messages, Step)
+        step = chat.ask(messages, ExploreStep)
         results = []
         for query in (q for q in step.search[:CALLS_A_ROUND] if q.strip() and q not in asked):
             asked.add(query)

@@ -1,5 +1,6 @@
-"""Fetching a source into the archive, page by page, before any reader runs."""
+"""Fetches a source into the archive, page by page, before any reader runs."""
 
+import json
 import logging
 import re
 import time
@@ -16,6 +17,7 @@ from openbrain.errors import OpenBrainError, SourceError
 from openbrain.run.report import SourceReport
 from openbrain.sources import Connector, Item, Page, Person, Skip
 from openbrain.text.clean import one_line, printable, shorten
+from openbrain.text.digest import digest
 from openbrain.text.redact import redact
 from openbrain.wiki.forgotten import item_left
 from openbrain.wiki.ledger import Ledger
@@ -171,3 +173,25 @@ def _safe(text: str) -> str:
 
 def _person(person: Person) -> Person:
     return Person(one_line(person.address[:320]).lower(), shorten(person.name[:1000], 100))
+
+
+def follow_settings(workspace: Workspace) -> None:
+    """Fetch a source afresh if what it selects has changed.
+
+    Only a source can vouch for mail, so all are fetched again when the owner adds an address.
+    """
+    archive, settings = workspace.archive, workspace.settings
+    addresses = [digest(address.lower()) for address in settings.owner.emails]
+    known = archive.note("addresses")
+    added = known is None or not set(addresses) <= set(known.split())
+    with archive.transaction():
+        if added:
+            archive.set_note("addresses", " ".join(addresses))
+        for source in settings.sources:
+            key = f"selection {source.name}"
+            before = archive.note(key)
+            now = digest(json.dumps([source.kind, source.options, source.exclude], sort_keys=True))
+            if before != now:
+                archive.set_note(key, now)
+            if (added and known is not None) or before not in (None, now):
+                archive.sources.restart(source.name, archive.sources.since(source.name))

@@ -10,9 +10,8 @@ from openbrain.config.settings import Source
 from openbrain.errors import OpenBrainError
 from openbrain.llm.budget import Budget
 from openbrain.run.consolidate import consolidate
-from openbrain.run.cursors import follow_settings
-from openbrain.run.gather import Intake, connector_errors
-from openbrain.run.read import Reading, Visit
+from openbrain.run.gather import Intake, connector_errors, follow_settings
+from openbrain.run.read import SessionRunner, SourceVisit
 from openbrain.run.report import RunReport, SourceReport, listed
 from openbrain.text.redact import redact
 from openbrain.wiki import layout
@@ -53,7 +52,7 @@ def run(workspace: Workspace, request: Request) -> RunReport:
         deadline = time.monotonic() + budget.seconds_left() / min(3, len(sources) - place + 1)
         visits.append(_gather(workspace, source, request, number, deadline, ledger))
 
-    reading, failure = Reading(workspace, number, budget, request.progress), None
+    reading, failure = SessionRunner(workspace, number, budget, request.progress), None
     try:
         if blocking := [problem for problem in broken if problem.page in layout.CORE]:
             raise blocking[0]
@@ -81,7 +80,7 @@ def _gather(
     number: int,
     deadline: float,
     ledger: Ledger,
-) -> Visit:
+) -> SourceVisit:
     report, queue = SourceReport(source.name), workspace.archive.queue
     intake, connector = Intake(workspace, source, report, ledger), None
     before = workspace.archive.items.last_id()
@@ -96,7 +95,7 @@ def _gather(
         queue.reread(source.name, request.since)
     if request.since:
         queue.limit_to(source.name, request.since, before)
-    return Visit(source, report, intake, connector)
+    return SourceVisit(source, report, intake, connector)
 
 
 def _close(workspace: Workspace, report: SourceReport, number: int, failure: str | None) -> None:

@@ -1,4 +1,4 @@
-"""Giving each source with something to read a session, one after another."""
+"""Gives each source with something to read a session, one after another."""
 
 import json
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from openbrain.config.settings import Source
 from openbrain.errors import OpenBrainError
 from openbrain.llm.budget import Budget, Spent
 from openbrain.llm.provider import ModelDown
+from openbrain.readers.registry import chat_for, reader_for, reader_kind
 from openbrain.run.gather import Intake, connector_errors
 from openbrain.run.report import SourceReport
 from openbrain.sources import Connector, Explorable, Found
@@ -29,7 +30,7 @@ PASSES = 4
 
 
 @dataclass(frozen=True)
-class Visit:
+class SourceVisit:
     """One source's part in a run."""
 
     source: Source
@@ -39,7 +40,9 @@ class Visit:
     """None if the fetch failed. What is queued is read all the same."""
 
 
-class Reading:
+class SessionRunner:
+    """The reading part of a run, which shares the budget among the sources."""
+
     def __init__(
         self, workspace: Workspace, run: int, budget: Budget, progress: Callable[[str], None]
     ) -> None:
@@ -49,8 +52,8 @@ class Reading:
         self.stopped_by = ""
         """The limit that ended the reading, if one did."""
 
-    def read(self, visits: list[Visit]) -> None:
-        """Raises what stops all reading, such as a model that is down."""
+    def read(self, visits: list[SourceVisit]) -> None:
+        """Read every queue. Raises what stops all reading, such as a model that is down."""
         exploring = {visit.source.name for visit in visits if self._worth_exploring(visit)}
         try:
             for _ in range(PASSES):
@@ -70,32 +73,28 @@ class Reading:
 
     @cached_property
     def _chat(self) -> "Chat | None":
-        from openbrain.readers.registry import chat_for
-
         return chat_for(self._workspace, self._budget)
 
-    def _session(self, visit: Visit, *, explore: bool) -> None:
+    def _session(self, visit: SourceVisit, *, explore: bool) -> None:
         name = visit.source.name
         if not (explore or self._queue.count(name)):
             return
         # Imported here, so that a quiet night never loads LangGraph or a model's client.
         from openbrain.llm.tracing import tracing
-        from openbrain.readers.registry import reader_for
-        from openbrain.run.graph import run_session
-        from openbrain.run.session import Session, Tools
+        from openbrain.run.session import SessionTools, SourceSession, run_session
 
         self._progress(f"{name}: reading, {self._queue.count(name):,} to go")
-        tools = Tools(
+        tools = SessionTools(
             run=self._run,
             budget=self._budget,
             reader=reader_for(self._workspace, self._chat),
             chat=self._chat,
-            explorable=_Guarded(visit) if explore else None,
+            explorable=_GuardedTools(visit) if explore else None,
             store=lambda found: visit.intake.store(found.items),
             applied=lambda applied: self._record(visit, applied),
-            fail=lambda error: setattr(visit.report, "error", error),
+            on_error=visit.report.fail,
         )
-        session = Session(self._workspace, visit.source, tools)
+        session = SourceSession(self._workspace, visit.source, tools)
         try:
             with tracing(self._workspace):
                 run_session(session)
@@ -108,7 +107,7 @@ class Reading:
             self._workspace.archive.set_note(f"explored {name}", json.dumps(self._aims(visit)))
 
     def _summarise(self, chat: "Chat") -> None:
-        """Charged to the source that was read last."""
+        """Have the model summarise changed pages, at the cost of the source that was read last."""
         from openbrain.llm.tracing import tracing
         from openbrain.run import summaries
 
@@ -116,7 +115,7 @@ class Reading:
         with tracing(self._workspace), suppress(ModelDown):
             summaries.write(self._workspace, chat, run_action(self._run))
 
-    def _record(self, visit: Visit, applied: "Applied") -> None:
+    def _record(self, visit: SourceVisit, applied: "Applied") -> None:
         report = visit.report
         report.read += applied.read
         report.refused += applied.refused
@@ -127,15 +126,15 @@ class Reading:
             f"{report.name}: read {report.read:,}, {self._queue.count(report.name):,} to go"
         )
 
-    def _worth_exploring(self, visit: Visit) -> bool:
-        """Only with news, a new goal or a new question: a quiet night makes no model call."""
-        builtin = self._workspace.settings.model.name == "builtin"
-        if builtin or not isinstance(visit.connector, Explorable):
+    def _worth_exploring(self, visit: SourceVisit) -> bool:
+        """True with news, a new goal or a new question. A quiet night makes no model call."""
+        uses_model = reader_kind(self._workspace.settings.model).uses_model
+        if not uses_model or not isinstance(visit.connector, Explorable):
             return False
         explored = json.loads(self._workspace.archive.note(f"explored {visit.source.name}") or "[]")
         return bool(visit.report.fetched or set(self._aims(visit)) - set(explored))
 
-    def _aims(self, visit: Visit) -> list[str]:
+    def _aims(self, visit: SourceVisit) -> list[str]:
         from openbrain.run.explore import guiding
 
         assert isinstance(visit.connector, Explorable)
@@ -145,10 +144,10 @@ class Reading:
         return [digest(aim) for aim in (goal_of(visit.source), *questions)]
 
 
-class _Guarded:
+class _GuardedTools:
     """A connector's tools, whose failure fails the source but lets its queue be read."""
 
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, visit: SourceVisit) -> None:
         assert isinstance(visit.connector, Explorable)
         self._connector: Explorable = visit.connector
         self._report: SourceReport = visit.report

@@ -1,4 +1,4 @@
-"""Telling a model that does not work from an item that it cannot read, in few calls."""
+"""Tells a model that does not work from an item that it cannot read, in few calls."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -23,6 +23,9 @@ class SourceReport:
     notices: list[str] = field(default_factory=list)
     error: str | None = None
 
+    def fail(self, error: str) -> None:
+        self.error = error
+
 
 @dataclass(frozen=True)
 class Changed:

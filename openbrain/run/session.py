@@ -1,40 +1,47 @@
-"""The steps of one source's session. `graph.py` puts them in order."""
+"""One source's LangGraph session: its steps, and the order in which they run."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+
+from langgraph.graph import END, START, StateGraph
 
 from openbrain.access.trust import TrustBook
 from openbrain.archive.runs import Refused
-from openbrain.checker import check
+from openbrain.checker import Refusal, check
 from openbrain.config.settings import Source
 from openbrain.llm.budget import Budget, Spent
 from openbrain.llm.chat import Chat
 from openbrain.llm.provider import ModelFailed
 from openbrain.readers.batch import Batch, Reader, Turn
-from openbrain.readers.model.render import render_entries
+from openbrain.readers.model import render_entries
 from openbrain.readers.proposals import Proposals
-from openbrain.run import apply, explore, feeds, repair
-from openbrain.run import related as bearing
-from openbrain.run.brief import brief_for_readers
+from openbrain.run import apply, explore, feeds
 from openbrain.run.recovery import Recovery
+from openbrain.run.related import with_entries
 from openbrain.run.triage import Backlog, Selection
 from openbrain.sources.connector import Explorable, Found
 from openbrain.sources.item import Genre
+from openbrain.text.clean import shorten
+from openbrain.text.redact import redact
+from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.history import run_action
 from openbrain.wiki.people import People
 from openbrain.wiki.questions import active_questions, retire_questions
-from openbrain.workspace import Workspace, goal_of
+from openbrain.workspace import Workspace, goal_of, prompt
 
 LOOK_UP_ROUNDS = 2
 QUERIES_A_ROUND = 3
 TOKENS_AN_ENTRY = 40
 MOST_ENTRIES = 400
+MOST_REPAIRED = 30
+REJECTIONS_SHOWN = 8
 _SHOWN = (Kind.COMMITMENT, Kind.QUESTION, Kind.FACT, Kind.LOGISTICS)
 
 
 @dataclass(frozen=True)
-class State:
+class SessionState:
     """The batch in hand. Each step returns the next state."""
 
     taken: Selection = field(default_factory=Selection)
@@ -46,7 +53,7 @@ class State:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tools:
+class SessionTools:
     """What the run lends a session."""
 
     run: int
@@ -56,12 +63,14 @@ class Tools:
     explorable: Explorable | None
     store: Callable[[Found], object]
     applied: Callable[[apply.Applied], object]
-    fail: Callable[[str], object]
+    on_error: Callable[[str], object]
     """Fails the source, and lets the session go on."""
 
 
-class Session:
-    def __init__(self, workspace: Workspace, source: Source, tools: Tools) -> None:
+class SourceSession:
+    """The steps. Each sees only this source's items, its goal, the brief and the wiki."""
+
+    def __init__(self, workspace: Workspace, source: Source, tools: SessionTools) -> None:
         self.source = source
         self._workspace, self._tools, self._archive = workspace, tools, workspace.archive
         draft = workspace.wiki.read()
@@ -77,12 +86,12 @@ class Session:
         )
         self._questions: list[Entry] = []
 
-    def review_questions(self, state: State) -> State:
+    def review_questions(self, state: SessionState) -> SessionState:
         """Take up the questions that are still worth answering. They lead the exploring."""
         self._questions = self._tidy_questions()
         return state
 
-    def explore(self, state: State) -> State:
+    def explore(self, state: SessionState) -> SessionState:
         chat, connector = self._tools.chat, self._tools.explorable
         if chat and connector:
             questions = explore.guiding(self._questions, public=connector.public)
@@ -91,24 +100,24 @@ class Session:
                 for found in explore.explore(chat, connector, goal, questions, self._refuse):
                     self._tools.store(found)
             except ModelFailed as failure:
-                self._tools.fail(f"Exploring failed. {failure}")
+                self._tools.on_error(f"Exploring failed. {failure}")
         return state
 
-    def triage(self, state: State) -> State:
+    def triage(self, state: SessionState) -> SessionState:
         budget, reader, recovery = self._tools.budget, self._tools.reader, self.recovery
         if budget.turn_is_over():
-            return State()
+            return SessionState()
         taken = self._backlog.take(
             recovery.tokens * 3 // 4, recovery.passages, apart=reader.converses
         )
         if taken is None:
             recovery.finish()
-            return State()
+            return SessionState()
         budget.require()
         draft, settings = self._workspace.wiki.read(), self._workspace.settings
         live = [entry for entry in draft.entries() if entry.live and entry.kind in _SHOWN]
         hidden = {entry.id for entry in apply.drawn_from(live, taken.reread)}
-        passages, entries = bearing.with_entries(
+        passages, entries = with_entries(
             taken.passages,
             (entry for entry in live if entry.id not in hidden and taken.passages),
             self._archive,
@@ -124,9 +133,9 @@ class Session:
             entries=tuple(entries),
             language=settings.language,
         )
-        return State(taken, batch)
+        return SessionState(taken, batch)
 
-    def read(self, state: State) -> State:
+    def read(self, state: SessionState) -> SessionState:
         assert state.batch
         if state.repairing:
             return self._repair(state, state.batch)
@@ -138,12 +147,12 @@ class Session:
             )
         except ModelFailed as failure:
             self.recovery.failed(state.taken, state.batch, failure)
-            return State()
+            return SessionState()
         if not proposals.look_up:
             self.recovery.succeeded()
         return replace(state, proposals=proposals)
 
-    def look_up(self, state: State) -> State:
+    def look_up(self, state: SessionState) -> SessionState:
         from openbrain.search import Scope, search
 
         draft, found = self._workspace.wiki.read(), list[Entry | None]()
@@ -157,7 +166,7 @@ class Session:
         turn = Turn(Proposals(look_up=state.proposals.look_up[:QUERIES_A_ROUND]), response)
         return replace(state, turns=(*state.turns, turn))
 
-    def check(self, state: State) -> State:
+    def check(self, state: SessionState) -> SessionState:
         """Try the proposals on a copy of the wiki, and give a model one chance to repair them."""
         assert state.batch
         if state.repaired or not self._tools.reader.converses or state.proposals == Proposals():
@@ -167,17 +176,17 @@ class Session:
         refusals = [refusal for refusal in check(case, state.proposals) if refusal.repairable]
         if not refusals:
             return state
-        return replace(state, turns=(*state.turns, repair.request(refusals)), repairing=True)
+        return replace(state, turns=(*state.turns, _repair_request(refusals)), repairing=True)
 
-    def apply(self, state: State) -> State:
+    def apply(self, state: SessionState) -> SessionState:
         assert state.batch
         run, name = self._tools.run, self.source.name
         self._tools.applied(
             apply.apply(self._workspace, run, name, state.taken, state.batch, state.proposals)
         )
-        return State()
+        return SessionState()
 
-    def revisit_questions(self, state: State) -> State:
+    def revisit_questions(self, state: SessionState) -> SessionState:
         """Reading has answered some and raised others, so the list is cut to size again."""
         self._tidy_questions()
         return state
@@ -197,13 +206,13 @@ class Session:
             raise ModelFailed("The model keeps asking for look-ups and never answers.")
         return answer
 
-    def _repair(self, state: State, batch: Batch) -> State:
+    def _repair(self, state: SessionState, batch: Batch) -> SessionState:
         """What passed stands even if the repair fails. What was not corrected stays refused."""
         try:
             corrected = self._tools.reader.read(batch, state.turns)
         except (ModelFailed, Spent):
             corrected = Proposals()
-        proposals = repair.corrected(state.proposals, state.turns[-1].reply, corrected)
+        proposals = _corrected(state.proposals, state.turns[-1].reply, corrected)
         return replace(state, proposals=proposals, repairing=False, repaired=True)
 
     def _tidy_questions(self) -> list[Entry]:
@@ -217,3 +226,73 @@ class Session:
         self._archive.runs.refuse(
             self._tools.run, Refused(self.source.name, None, proposal, reason)
         )
+
+
+def run_session(session: SourceSession) -> None:
+    """Run the steps as a graph until the source's queue, or its share of the budget, is empty."""
+    graph = StateGraph(SessionState)
+    for step in (
+        session.review_questions,
+        session.explore,
+        session.triage,
+        session.read,
+        session.look_up,
+        session.check,
+        session.apply,
+        session.revisit_questions,
+    ):
+        graph.add_node(step)
+
+    graph.add_edge(START, "review_questions")
+    graph.add_edge("review_questions", "explore")
+    graph.add_edge("explore", "triage")
+    graph.add_conditional_edges("triage", lambda s: "read" if s.batch else "revisit_questions")
+    graph.add_conditional_edges("read", _after_reading)
+    graph.add_edge("look_up", "read")
+    graph.add_conditional_edges("check", lambda s: "read" if s.repairing else "apply")
+    graph.add_edge("apply", "triage")
+    graph.add_edge("revisit_questions", END)
+
+    # The archive is the checkpoint, and the queue and the budget bound the number of steps.
+    graph.compile().invoke(
+        SessionState(), {"recursion_limit": 10**9, "run_name": session.source.name}
+    )
+
+
+def _after_reading(state: SessionState) -> str:
+    if state.batch is None:
+        return "triage"  # the model failed, and gets a smaller batch
+    return "look_up" if state.proposals.look_up else "check"
+
+
+def _repair_request(refusals: Sequence[Refusal]) -> Turn:
+    """Ask for corrections. Only the refused part is sent back, which keeps the request small."""
+    refused, reasons = Proposals(), [prompt("repair")]
+    for refusal in refusals[:MOST_REPAIRED]:
+        getattr(refused, refusal.field).append(refusal.proposal)
+        reasons.append(f"- {refusal.field}, cite {refusal.proposal.cite}: {refusal.reason}")
+    return Turn(refused, "\n".join(reasons))
+
+
+def _corrected(first: Proposals, refused: Proposals, corrections: Proposals) -> Proposals:
+    """The first reply, in which a refused proposal gives way to one that cites the same."""
+    result = Proposals()
+    for name in Proposals.model_fields.keys() - {"look_up"}:
+        new = getattr(corrections, name)
+        cited = {number for proposal in new for number in proposal.cite}
+        replaced = [old for old in getattr(refused, name) if cited.intersection(old.cite)]
+        kept = [old for old in getattr(first, name) if old not in replaced]
+        setattr(result, name, kept + [proposal for proposal in new if proposal not in kept])
+    return result
+
+
+def brief_for_readers(workspace: Workspace, draft: Draft) -> str:
+    """The brief without its empty sections, and with the entries that the owner last rejected."""
+    brief = re.sub(r"(?m)^#+ .*\s*(?=^#|\Z)", "", workspace.brief()).strip()
+    rejected = draft.ledger.all("rejected")
+    latest = sorted(rejected, key=lambda name: (rejected[name], name))[-REJECTIONS_SHOWN:]
+    entries = (entry for name in latest if (entry := draft.get(name)) and not entry.live)
+    lines = [f"- {shorten(entry.text, 80)}" for entry in entries if not entry.unconfirmed]
+    if lines:
+        brief = "\n".join([brief, "", "## Rejected by the owner", *lines]).strip()
+    return redact(brief)

@@ -1,4 +1,4 @@
-"""Choosing the next batch. What code can rule out costs no tokens."""
+"""Chooses the next batch. What code can rule out costs no tokens."""
 
 import re
 from collections import deque
@@ -54,6 +54,8 @@ class Selection:
 
 
 class Backlog:
+    """One source's queue, handed out in batches."""
+
     def __init__(
         self, archive: Archive, source: str, trust: TrustBook, interests: feeds.Interests
     ) -> None:

@@ -5,7 +5,7 @@ from datetime import date
 import typer
 
 from openbrain.cli.commands import today
-from openbrain.run.brief import brief_for_readers
+from openbrain.run.session import brief_for_readers
 from openbrain.wiki.entries import Status
 from tests.views.furnish import get, loop, put
 

@@ -23,11 +23,7 @@ from pathlib import Path
 import pytest
 from filelock import FileLock
 
-import openbrain.readers.registry
-
 # Loaded once, ahead of the forks.
-import openbrain.run.graph
-import openbrain.run.start  # noqa: F401
 from openbrain.run import triage
 from tests.rig import MAYA, PRIYA, TOM, Rig
 

@@ -5,6 +5,7 @@ import shutil
 import httpx
 import msgspec
 
+from openbrain.actions.readers import readers_without_model, uses_model
 from openbrain.cli.wizard import values
 from openbrain.cli.wizard.asking import Interview
 from openbrain.cli.wizard.flags import switched
@@ -19,7 +20,7 @@ _AFTER_FAILURE = {
     "change": "Change the answers",
     "again": "Try again",
     "keep": "Keep it as it is",
-    "builtin": "Use the built-in reader for now",
+    "default": "Use the built-in reader for now",
 }
 
 
@@ -36,10 +37,10 @@ def ask_model(interview: Interview) -> None:
     while next_step in ("change", "again"):
         if next_step == "change":
             _choose(interview)
-        if interview.settings.model.name == "builtin" or _works(interview):
+        if not uses_model(interview.settings.model) or _works(interview):
             return
         next_step = interview.choose("What now?", _AFTER_FAILURE)
-    if next_step == "builtin":
+    if next_step == "default":
         interview.save(model=Model())
 
 
@@ -47,7 +48,7 @@ def _choose(interview: Interview) -> None:
     old = interview.settings.model
     current = row.name if (row := preset_of(old)) else "other" if address(old) else old.name
     chosen = interview.choose("What should read your sources?", _menu(old), current)
-    if chosen == "builtin" or chosen in AGENTS:
+    if chosen in readers_without_model() or chosen in AGENTS:
         model = switched(old, chosen, None)
     else:
         model = _at_endpoint(interview, chosen, old if chosen == current else None)
@@ -55,14 +56,14 @@ def _choose(interview: Interview) -> None:
     interview.say(disclosure(model))
     if address(model):
         _ask_key(interview, model)
-    if model.name != "builtin":
+    if uses_model(model):
         question = "Set the language, sizes, reasoning effort, prices or a monthly cap?"
         if interview.confirm(question, False):
             _ask_details(interview)
 
 
 def _menu(old: Model) -> dict[str, str]:
-    menu = {"builtin": "The built-in reader: rules for English, with no key and no network"}
+    menu = readers_without_model()
     for name, (program, title, _) in AGENTS.items():
         if shutil.which(program) or name == old.name:
             menu[name] = f"{title}, which is installed: no key, and its tools are turned off"

@@ -9,7 +9,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
-from openbrain.config.presets import AGENTS, PRESETS, Preset
+from openbrain.actions.readers import reader_remedy
+from openbrain.config.presets import PRESETS, Preset
 from openbrain.errors import UsageError
 from openbrain.schedule import cron
 from openbrain.text.clean import one_line, shorten
@@ -57,10 +58,9 @@ def zone(typed: str) -> str:
 def model(typed: str) -> str:
     family, colon, rest = typed.strip().partition(":")
     spelt = f"{family.lower()}{colon}{rest}"
-    if spelt in ("builtin", *AGENTS) or re.fullmatch(r"(openai|anthropic):\S+", spelt):
-        return spelt
-    remedy = "Use builtin, openai:NAME, anthropic:NAME, claude-cli or codex-cli."
-    raise _not(typed, "a model", remedy)
+    if remedy := reader_remedy(spelt):
+        raise _not(typed, "a model", remedy)
+    return spelt
 
 
 def preset(typed: str) -> Preset:

@@ -1,4 +1,4 @@
-"""What the wiki already holds, indexed for finding duplicates."""
+"""Finds the entries that already say or cite what a proposal does."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,8 +11,8 @@ from openbrain.wiki.entries import Entry, Evidence, Kind
 _VERBS = keywords("send give provide share email forward deliver submit prepare complete finish")
 
 
-class Holdings:
-    """Covers `archive/` too, since that is where the owner's deletions are remembered."""
+class EntryIndex:
+    """Every entry by its words and its evidence, with `archive/`, which remembers deletions."""
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
@@ -50,6 +50,6 @@ class Holdings:
 
 
 def restates(a: str, b: str) -> bool:
-    """One may say more than the other, but "the Berlin plan" is not "the Munich plan"."""
+    """True if one says all that the other does: "the Berlin plan" is not "the Munich plan"."""
     ours, theirs = keywords(a) - _VERBS, keywords(b) - _VERBS
     return (ours <= theirs or theirs <= ours) and is_negated(a) == is_negated(b)

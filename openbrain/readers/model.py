@@ -1,17 +1,57 @@
-"""A batch as the text that a model reads. Each line of a source starts with something of ours."""
+"""The reader that asks a model, and the text in which the model sees a batch.
 
-from collections.abc import Iterable
+Each line of a source starts with something of ours, so that none can pass for a header.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
 
 from openbrain.access.trust import Trust
 from openbrain.config.settings import Owner
-from openbrain.readers.batch import Batch, Passage
+from openbrain.errors import OpenBrainError
+from openbrain.llm.budget import estimate_tokens
+from openbrain.llm.chat import Chat, schema_of
+from openbrain.llm.provider import Message
+from openbrain.readers.batch import Batch, Passage, Turn
+from openbrain.readers.proposals import Proposals
 from openbrain.sources.item import Genre, Person
 from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.people import name_of
+from openbrain.workspace import prompt
 
 NAMED_RECIPIENTS = 4
+LARGEST_BATCH = 5000
+"""In tokens. A dense batch gets a reply nearly as long, and models read long ones less closely."""
+SMALLEST_BATCH = 400
+
+
+class ModelReader:
+    converses = True
+
+    def __init__(self, chat: Chat, brief: str) -> None:
+        self._chat = chat
+        self._instructions = prompt("read")
+        fixed = estimate_tokens(self._instructions + json.dumps(schema_of(Proposals)) + brief)
+        # The rest of the room is for look-ups and a repair.
+        room = (chat.context_tokens - chat.output_tokens - fixed) * 2 // 3
+        if room < SMALLEST_BATCH:
+            raise OpenBrainError(
+                "The brief leaves no room for items in the model's context.",
+                "Shorten INSTRUCTIONS.md, or raise model.context_tokens in onboarding.json.",
+            )
+        affordable = (chat.budget.tokens_left() - fixed) // 2
+        self.capacity = max(
+            SMALLEST_BATCH, min(room, affordable, chat.output_tokens, LARGEST_BATCH)
+        )
+
+    def read(self, batch: Batch, turns: Sequence[Turn] = ()) -> Proposals:
+        messages: list[Message] = [("system", self._instructions), ("user", render_batch(batch))]
+        for turn in turns:
+            reply = turn.reply.model_dump_json(exclude_defaults=True)
+            messages += [("assistant", reply), ("user", turn.response)]
+        return self._chat.ask(messages, Proposals)
 
 
 def render_batch(batch: Batch) -> str:

@@ -1,0 +1,36 @@
+"""Which readers there are, and what the chosen one can do."""
+
+from openbrain.config.settings import Model
+from openbrain.readers import registry
+
+
+def uses_model(model: Model) -> bool:
+    """True if the reader spends tokens, and so has sizes, prices and a connection to test."""
+    return registry.reader_kind(model).uses_model
+
+
+def reader_title(model: Model) -> str:
+    return registry.reader_kind(model).title
+
+
+def reader_disclosure(model: Model) -> str:
+    """Where a reader that uses no model sends the owner's text, in its author's words."""
+    kind = registry.reader_kind(model)
+    return kind.disclosure or f"{kind.title} does not say where your text goes."
+
+
+def readers_without_model() -> dict[str, str]:
+    """Each one's name, and its line in a menu."""
+    return {
+        name: f"{kind.title}: {kind.summary}" if kind.summary else kind.title
+        for name, kind in registry.reader_kinds().items()
+        if not kind.uses_model
+    }
+
+
+def reader_remedy(name: str) -> str:
+    """Nothing if `name` chooses a reader, and otherwise the names that do."""
+    family, colon, rest = name.partition(":")
+    kind = registry.reader_kinds().get(family)
+    fits = kind and (rest.split() == [rest] if kind.takes_name else not colon)
+    return "" if fits else registry.choices()

@@ -1,1 +1,0 @@
-"""The model reader: any chat model that can answer in JSON."""
