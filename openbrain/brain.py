@@ -1,4 +1,4 @@
-"""The facade that the command line, the MCP server, the web page and Python programs call.
+"""The actions, for Python programs.
 
 Each method imports its feature when it is called, so that a program pays only for what it uses.
 """
@@ -8,21 +8,20 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from datetime import date, datetime, time
+from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from openbrain.actions import loops
+from openbrain.actions import loops, settle
 from openbrain.config.home import Home
-from openbrain.wiki.entries import Status as Standing
 from openbrain.workspace import Workspace, open_workspace
 
 if TYPE_CHECKING:
     from openbrain.actions.ask import Answer
     from openbrain.actions.memory import Memory
+    from openbrain.actions.search import Hit
     from openbrain.actions.status import Status
     from openbrain.actions.undo import Logged
     from openbrain.run.report import RunReport
-    from openbrain.search import Hit
 
 
 class Brain:
@@ -46,21 +45,18 @@ class Brain:
         progress: Callable[[str], None] = lambda _: None,
     ) -> RunReport:
         """Fetch and read these sources, or all. A source that fails is in the report."""
-        from openbrain.run.night import Request
-        from openbrain.run.start import start
-        from openbrain.schedule.due import is_due
-        from openbrain.sync import exchange as sync
+        from openbrain import nightly
 
         with self._open() as workspace:
-            zone = workspace.settings.owner.zone
-            midnight = datetime.combine(since, time(), zone) if since else None
-            request = Request(sources=sources, since=midnight, reread=reread, progress=progress)
-            idle = dry_run or (if_due and not is_due(workspace.home, workspace.settings))
-            before = [] if idle else sync.if_configured(workspace)
-            report = start(workspace, request, dry_run=dry_run, if_due=if_due)
-            if report.ran and not dry_run:
-                report.notices += dict.fromkeys([*before, *sync.if_configured(workspace)])
-            return report
+            return nightly.run(
+                workspace,
+                sources,
+                since=since,
+                reread=reread,
+                dry_run=dry_run,
+                if_due=if_due,
+                progress=progress,
+            )
 
     def commitments(self, *, all: bool = False) -> list[loops.Commitment]:
         """The open ones, or with `all` the closed and archived ones too."""
@@ -69,15 +65,15 @@ class Brain:
 
     def done(self, id: str) -> loops.Commitment:
         with self._open() as workspace:
-            return loops.set_status(workspace, id, Standing.DONE)
+            return settle.done(workspace, id)
 
     def drop(self, id: str) -> loops.Commitment:
         with self._open() as workspace:
-            return loops.set_status(workspace, id, Standing.DROPPED)
+            return settle.drop(workspace, id)
 
     def reopen(self, id: str) -> loops.Commitment:
         with self._open() as workspace:
-            return loops.set_status(workspace, id, Standing.OPEN)
+            return settle.reopen(workspace, id)
 
     def snooze(self, id: str, when: str | date) -> loops.Commitment:
         """`when` is a date, or wording such as "friday" or "3d"."""

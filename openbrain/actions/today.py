@@ -1,9 +1,9 @@
-"""The agenda in the shapes that `commitments --json` and `questions --json` use."""
+"""What needs the owner today."""
 
 from collections.abc import Iterable
 
 from openbrain.actions import loops
-from openbrain.views.agenda import Agenda
+from openbrain.views.agenda import Agenda, agenda
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.workspace import Workspace
 
@@ -11,8 +11,13 @@ _LISTS = ("overdue", "due_soon", "waiting", "coming_up", "cancelled", "new", "qu
 _AS_THEY_ARE = ("day", "problems", "open_loops", "old_loops", "shelved")
 
 
+def today(workspace: Workspace) -> Agenda:
+    """The owner's agenda, as the wiki stands now."""
+    return agenda(workspace, workspace.wiki.read())
+
+
 def as_json(workspace: Workspace, agenda: Agenda) -> dict[str, object]:
-    """Whole lists, not just what fits on a screen."""
+    """The agenda in the shapes of `commitments --json`: whole lists, not one screen."""
 
     def listed(entries: Iterable[Entry]) -> list[object]:
         return [_entry(workspace, entry) for entry in entries]

@@ -2,8 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import Annotated
+
+import typer
 
 from openbrain.errors import UsageError
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="Its id, or any unique start of it.")]
+All = Annotated[bool, typer.Option("--all", help="Add the closed and archived ones.")]
 
 
 def day(typed: str | None, flag: str) -> date | None:

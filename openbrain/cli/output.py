@@ -50,3 +50,9 @@ def progress() -> Iterator[Callable[[str], None]]:
 
     with Console(stderr=True).status("Starting") as status:
         yield lambda text: status.update(Text(printable(text)))
+
+
+def counted(count: int, noun: str) -> str:
+    """A number with its noun: `1 page`, `2 entries`."""
+    plural = "entries" if noun == "entry" else f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"

@@ -4,14 +4,14 @@ from datetime import date
 
 import typer
 
-from openbrain.cli.commands import today
+from openbrain.cli.commands import review as command
 from openbrain.run.session import brief_for_readers
 from openbrain.wiki.entries import Status
 from tests.views.furnish import get, loop, put
 
 
 def review(maya, monkeypatch, keys, *ids):
-    monkeypatch.setattr(today, "interactive", lambda: True)
+    monkeypatch.setattr(command, "interactive", lambda: True)
     monkeypatch.setattr(typer, "getchar", iter(keys).__next__)
     result = maya.cli("review", *ids)
     assert result.code == 0, result.err

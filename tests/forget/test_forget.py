@@ -66,7 +66,7 @@ def test_without_a_terminal_it_shows_what_would_go_and_changes_nothing(maya, sec
 
 @pytest.mark.parametrize(("typed", "stays"), [("n\n", True), ("y\n", False)])
 def test_a_terminal_is_asked(maya, secret, monkeypatch, typed, stays):
-    monkeypatch.setattr(sys.modules["openbrain.cli.commands.backup"], "interactive", lambda: True)
+    monkeypatch.setattr(sys.modules["openbrain.cli.commands.forget"], "interactive", lambda: True)
     assert maya.cli("forget", ref(maya), stdin=typed).code == 0
     assert bool(on_pages(maya, "zanzibar")) is stays
 

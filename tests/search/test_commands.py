@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from openbrain.cli.commands.search import app
+from openbrain.cli import app
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.search import Scope
 from openbrain.search.reading import Library

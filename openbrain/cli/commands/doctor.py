@@ -1,11 +1,10 @@
-"""`doctor` and `uninstall`."""
+"""`doctor`."""
 
 from typing import Annotated
 
 import typer
 
-from openbrain.cli.output import Json, Yes, complain, interactive, say, say_json
-from openbrain.errors import UsageError
+from openbrain.cli.output import Json, complain, say, say_json
 
 app = typer.Typer()
 
@@ -33,25 +32,3 @@ def doctor(
     if json:
         say_json({"ok": ok, "checks": findings})
     raise typer.Exit(0 if ok else 1)
-
-
-@app.command()
-def uninstall(
-    yes: Yes = False,
-) -> None:
-    """Remove the jobs, the wake, the agents' connections and the secrets. The wiki stays."""
-    from openbrain.config.home import Home
-    from openbrain.install.uninstall import uninstall
-
-    home, what = Home(), "the jobs, the wake, the agents' connections and every stored key"
-    if not yes and not interactive():
-        raise UsageError(f"This removes {what}.", "Add --yes, or use a terminal.")
-    if not (yes or typer.confirm(f"Remove {what}?")):
-        return say("Nothing was removed.")
-    failures = uninstall(home)
-    for failure in failures:
-        complain(str(failure))
-    say("The rest was removed." if failures else f"Removed {what}.")
-    if home.path.exists():
-        say(f"Your wiki, brief and archive stay in {home.path}.")
-    raise typer.Exit(int(bool(failures)))

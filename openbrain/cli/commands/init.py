@@ -111,11 +111,12 @@ def _ask(home: "Home", flags: "Flags") -> bool:
 
 
 def _first_run() -> bool:
-    from openbrain import Brain
+    from openbrain import nightly
     from openbrain.cli import run_report as account
+    from openbrain.workspace import open_workspace
 
-    with progress() as show:
-        report = Brain().run(progress=show)
+    with progress() as show, open_workspace() as workspace:
+        report = nightly.run(workspace, progress=show)
     account.tell(report)
     account.tell_failures(report)
     return report.ok

@@ -35,12 +35,12 @@ def set_schedule(
     ] = False,
 ) -> None:
     """Set the schedule, in your own time zone, and install the background job."""
-    from openbrain.schedule import cron, due, jobs
+    from openbrain.actions import schedule as scheduling
+    from openbrain.config.home import Home
+    from openbrain.schedule import jobs
 
-    home, settings = _open()
-    expression = cron.parse(" ".join(when)) if when else cron.of(settings)
-    settings = _save(home, settings, cron=expression, paused=False)
-    due.record_scheduled(home, settings)
+    home = Home()
+    settings = scheduling.set_schedule(home, " ".join(when) if when else None)
     _read_back(settings)
     if no_install:
         return say("Saved. No job was installed.")
@@ -85,30 +85,26 @@ def show(
 @schedule.command()
 def pause() -> None:
     """Skip the scheduled runs until `schedule resume`."""
-    _save(*_open(), paused=True)
+    _save(paused=True)
     say("Paused. `openbrain schedule resume` starts the nights again.")
 
 
 @schedule.command()
 def resume() -> None:
     """Start the scheduled runs again. The first one catches up."""
-    from openbrain.schedule import due
+    from openbrain.actions import schedule as scheduling
+    from openbrain.config.home import Home
 
-    home, settings = _open()
-    if settings.schedule.paused:
-        settings = _save(home, settings, paused=False)
-        due.record_scheduled(home, settings)
-    _read_back(settings)
+    _read_back(scheduling.resume(Home()))
 
 
 @schedule.command()
 def remove() -> None:
     """Remove the schedule, its job, and the wake if OpenBrain set it."""
-    from openbrain.schedule import jobs
+    from openbrain.actions import schedule as scheduling
+    from openbrain.config.home import Home
 
-    home, settings = _open()
-    _save(home, settings, cron=None, paused=False, wake=False)
-    jobs.remove(home)
+    scheduling.remove(Home())
     say("Removed the schedule and its job.")
 
 
@@ -124,7 +120,7 @@ def wake_mac(
     home, settings = _open()
     if off:
         cancelled = wake.cancel_wake(home)
-        _save(home, settings, wake=False)
+        _save(wake=False)
         say("Cancelled the wake." if cancelled else "OpenBrain has no wake set.")
         return
     if not settings.schedule.cron:
@@ -137,7 +133,7 @@ def wake_mac(
         raise OpenBrainError(f"The wake {event} was not set.", "Add --yes, or use a terminal.")
     if yes or typer.confirm(f"Wake it {event}?", default=pair.on is None):
         wake.set_wake(home, settings)
-        _save(home, settings, wake=True)
+        _save(wake=True)
         say(f"The Mac wakes {event}.")
 
 
@@ -149,7 +145,7 @@ def digest(
     from openbrain.cli.wizard import values
 
     chosen = values.hour(hour)
-    settings = _save(*_open(), digest_hour=chosen)
+    settings = _save(digest_hour=chosen)
     say("No daily summary." if chosen is None else f"The day is summed up from {chosen:02}:00.")
     if chosen is not None and not settings.schedule.cron:
         warn("The background job sends it, and there is none yet. Run `openbrain schedule set`.")
@@ -176,14 +172,11 @@ def _open() -> "tuple[Home, Settings]":
     return home, load_settings(home)
 
 
-def _save(home: "Home", settings: "Settings", **changes: object) -> "Settings":
-    from msgspec.structs import replace
+def _save(**fields: object) -> "Settings":
+    from openbrain.actions import schedule as scheduling
+    from openbrain.config.home import Home
 
-    from openbrain.config.settings import save_settings
-
-    changed = replace(settings, schedule=replace(settings.schedule, **changes))
-    save_settings(home, changed)
-    return changed
+    return scheduling.change(Home(), **fields)
 
 
 def _read_back(settings: "Settings") -> None:

@@ -1,4 +1,4 @@
-"""`search`, `show`, `sql` and `reindex`."""
+"""`search` and `reindex`."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,8 +8,7 @@ from openbrain.cli.arguments import day
 from openbrain.cli.output import Json, say, say_json, warn
 
 if TYPE_CHECKING:
-    from openbrain.search import Hit
-    from openbrain.search.links import Links
+    from openbrain.actions.search import Hit
 
 app = typer.Typer()
 
@@ -37,7 +36,7 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Search the wiki and everything that was fetched, by keywords and by meaning."""
-    from openbrain.search import search as find
+    from openbrain.actions.search import search as find
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
@@ -62,71 +61,9 @@ def search(
 
 
 @app.command()
-def show(
-    ref: Annotated[
-        str, typer.Argument(help="An item's ref, an entry's id, or a page's path or title.")
-    ],
-    outline: Annotated[bool, typer.Option("--outline", help="Only the headings.")] = False,
-    section: Annotated[
-        str | None, typer.Option(metavar="HEADING", help="Only what is under this heading.")
-    ] = None,
-    links: Annotated[bool, typer.Option("--links", help="Links, backlinks and relations.")] = False,
-    history: Annotated[bool, typer.Option("--history", help="When it changed.")] = False,
-    as_json: Json = False,
-) -> None:
-    """Show an item, an entry with its evidence, or a page."""
-    from openbrain.errors import UsageError
-    from openbrain.search.links import links_of
-    from openbrain.search.reading import Library
-    from openbrain.workspace import open_workspace
-
-    if sum([outline, section is not None, links, history]) > 1:
-        raise UsageError("Give only one of --outline, --section, --links and --history.")
-    value: object
-    with open_workspace() as workspace:
-        library = Library(workspace)
-        if links:
-            value = found = links_of(library, ref)
-            text = "\n".join(_link_lines(found)) or "No links."
-        elif history:
-            value = revisions = library.history(ref)
-            lines = (f"{one.at:%Y-%m-%d %H:%M}  {one.author}  {one.summary}" for one in revisions)
-            text = "\n".join(lines) or "No history yet."
-        else:
-            value = reading = library.outline(ref) if outline else library.read(ref, section)
-            text = reading.text
-    if as_json:
-        say_json(value)
-    else:
-        say(text)
-
-
-@app.command()
-def sql(
-    query: Annotated[
-        str, typer.Argument(help="One SELECT over commitments, facts, evidence and items.")
-    ],
-    as_json: Json = False,
-) -> None:
-    """Run one read-only SQL query."""
-    from openbrain.search.sql import query as run
-    from openbrain.text.clean import one_line
-    from openbrain.workspace import open_workspace
-
-    with open_workspace() as workspace:
-        table = run(workspace, query)
-    if as_json:
-        say_json([dict(zip(table.columns, row, strict=True)) for row in table.rows])
-        return
-    say("\t".join(table.columns), bold=True)
-    for row in table.rows:
-        say("\t".join("" if value is None else one_line(str(value)) for value in row))
-
-
-@app.command()
 def reindex() -> None:
     """Build the search index anew. It is only a cache, so nothing can be lost."""
-    from openbrain.search import rebuild
+    from openbrain.actions.search import reindex as rebuild
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
@@ -142,11 +79,3 @@ def _tell(hit: "Hit") -> None:
         say(f"  {hit.snippet}")
     when = f"{hit.day}  " if hit.day else ""
     say(f"  {when}{hit.ref}  {hit.score:.2f}\n\n", dim=True)
-
-
-def _link_lines(found: "Links") -> list[str]:
-    return [
-        *(f"links to     {ref}" for ref in found.links),
-        *(f"linked from  {ref}" for ref in found.backlinks),
-        *(f"relation     {one.page} {one.type} {one.target}" for one in found.relations),
-    ]

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import typer
 
-import openbrain
 from openbrain.cli.output import Json, complain, say, say_json
 
 if TYPE_CHECKING:
@@ -19,7 +18,11 @@ SKIPS_SHOWN = 10
 @app.command()
 def status(json: Json = False) -> None:
     """Show each source's health, the queue, spending and the next run."""
-    found = openbrain.Brain().status()
+    from openbrain.actions.status import status
+    from openbrain.workspace import open_workspace
+
+    with open_workspace() as workspace:
+        found = status(workspace)
     if json:
         say_json(found)
     else:

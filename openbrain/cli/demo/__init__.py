@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
+from openbrain import nightly
 from openbrain.actions.create import create
-from openbrain.brain import Brain
 from openbrain.config.home import Home
 from openbrain.config.settings import Owner, Search, Settings, Source
 from openbrain.run.report import RunReport
+from openbrain.workspace import open_workspace
 
 SAMPLE = Path(__file__).with_name("sample")
 OWNER = Owner(name="Maya Lind", emails=("maya@fernway.example",), timezone="Europe/Berlin")
@@ -30,7 +31,8 @@ def replay(folder: Path) -> Iterator[tuple[datetime, RunReport]]:
         with _clock_at(night):
             if not home.settings.exists():
                 create(home, Settings(owner=OWNER, sources=sources, search=Search(encoder="none")))
-            report = Brain(home.path).run()
+            with open_workspace(home.path) as workspace:
+                report = nightly.run(workspace)
         yield night, report
 
 

@@ -1,18 +1,12 @@
 """What the first run will take, worked out from the items that it will read."""
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
 
-from msgspec import structs
-
+from openbrain.actions.first_run import fetch_only, queued_sizes
 from openbrain.cli.wizard.asking import Interview
 from openbrain.config.presets import address, is_local
 from openbrain.config.settings import Settings
-from openbrain.llm.budget import estimate_tokens
-from openbrain.run.night import Request
-from openbrain.run.start import start
-from openbrain.workspace import Workspace, open_workspace
+from openbrain.workspace import open_workspace
 
 # Round assumptions, not measurements. The owner is told that the result is rough.
 HEADER_TOKENS = 40
@@ -37,8 +31,8 @@ def wants_first_run(interview: Interview) -> bool:
             return False
         with open_workspace(interview.home.path) as workspace:
             with interview.progress() as show:
-                _fetch(workspace, show)
-            interview.say(estimate(settings, _queued_sizes(workspace)))
+                fetch_only(workspace, show)
+            interview.say(estimate(settings, queued_sizes(workspace)))
     return interview.confirm("Do the first run now?", True)
 
 
@@ -58,20 +52,3 @@ def estimate(settings: Settings, sizes: list[int]) -> str:
         f"Items to read: {len(sizes):,}. Roughly {round(tokens, -2):,} tokens{money} and "
         f"{math.ceil(tokens / speed):,} min; less if much of it is bulk mail.{spread}"
     )
-
-
-def _fetch(workspace: Workspace, progress: Callable[[str], None]) -> None:
-    """A run that can afford no model call: it stores and queues everything, for the real one."""
-    settings = workspace.settings
-    broke = structs.replace(settings, limits=structs.replace(settings.limits, run_tokens=1))
-    names = [source.name for source in settings.sources if not source.paused]
-    request = Request(sources=names, progress=progress)
-    start(replace(workspace, settings=broke), request, dry_run=False, if_due=False)
-
-
-def _queued_sizes(workspace: Workspace) -> list[int]:
-    archive = workspace.archive
-    sources = (source for source in workspace.settings.sources if not source.paused)
-    queued = {waiting.item for source in sources for waiting in archive.queue.pending(source.name)}
-    stored = filter(None, map(archive.items.by_id, queued))
-    return [estimate_tokens(each.item.text) for each in stored]

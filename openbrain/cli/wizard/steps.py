@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from openbrain.actions.create import create
+from openbrain.actions.first_run import has_run
 from openbrain.cli.wizard import setup, values
 from openbrain.cli.wizard.asking import Interview, walk
 from openbrain.cli.wizard.first_run import wants_first_run
@@ -100,7 +101,7 @@ def _hosts(interview: Interview) -> None:
 def _schedule(interview: Interview) -> None:
     old = interview.settings.schedule.cron
     with open_workspace(interview.home.path) as workspace:
-        by_hand = bool(workspace.archive.runs.recent(1))
+        by_hand = has_run(workspace)
     default = old or ("never" if by_hand else "02:00")
     new = interview.value("When should it run? A time, cron, or never", default, values.schedule)
     if new is None:

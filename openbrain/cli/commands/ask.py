@@ -1,4 +1,4 @@
-"""`remember`, `ask` and `chat`."""
+"""`ask` and `chat`."""
 
 import sys
 from collections.abc import Iterator
@@ -16,53 +16,11 @@ app = typer.Typer()
 
 
 @app.command()
-def remember(
-    text: Annotated[list[str], typer.Argument(metavar="TEXT", help="One fact or preference.")],
-    importance: Annotated[
-        float | None, typer.Option(metavar="0..1", help="Ranks it among the notes.")
-    ] = None,
-    project: Annotated[str, typer.Option(metavar="NAME", help="Only for this project.")] = "",
-    until: Annotated[
-        str | None, typer.Option(metavar="WHEN", help="Its last day: 2026-03-09, friday or 3d.")
-    ] = None,
-    replaces: Annotated[
-        str, typer.Option(metavar="ID", help="The memory or fact that no longer holds.")
-    ] = "",
-    private: Annotated[bool, typer.Option("--private", help="Keep it from agents.")] = False,
-    agent: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Mark it as this agent's, not yours.")
-    ] = None,
-    json: Json = False,
-) -> None:
-    """Keep a note in the wiki."""
-    from openbrain.actions import memory
-    from openbrain.workspace import open_workspace
-
-    with open_workspace() as workspace:
-        note = memory.Note(
-            text=" ".join(text),
-            agent=agent,
-            importance=importance,
-            project=project,
-            until=until,
-            replaces=replaces,
-            private=private,
-        )
-        kept = memory.remember(workspace, note)
-    if json:
-        say_json(kept)
-    else:
-        say(f"{'Remembered' if kept.new else 'Already known'} as {kept.id}: {kept.text}")
-
-
-@app.command()
 def ask(
     question: Annotated[list[str], typer.Argument(metavar="QUESTION")], json: Json = False
 ) -> None:
     """Answer a question from the brain, with checked citations."""
-    from openbrain import Brain
-
-    answer = Brain().ask(" ".join(question))
+    answer = _ask(" ".join(question), [])
     if json:
         say_json(answer)
     else:
@@ -72,7 +30,6 @@ def ask(
 @app.command()
 def chat() -> None:
     """Ask one question after another. Nothing that is said is stored."""
-    from openbrain import Brain
     from openbrain.config.home import Home
     from openbrain.config.settings import load_settings
     from openbrain.errors import OpenBrainError
@@ -82,7 +39,7 @@ def chat() -> None:
     failed = False
     for question in _questions():
         try:
-            earlier.append(Brain().ask(question, earlier))
+            earlier.append(_ask(question, earlier))
         except OpenBrainError as error:
             complain(str(error))
             failed = True
@@ -90,6 +47,14 @@ def chat() -> None:
             _show(earlier[-1])
             say()
     raise typer.Exit(int(failed))
+
+
+def _ask(question: str, earlier: "list[Answer]") -> "Answer":
+    from openbrain.actions.ask import ask
+    from openbrain.workspace import open_workspace
+
+    with open_workspace() as workspace:
+        return ask(workspace, question, earlier)
 
 
 def _questions() -> Iterator[str]:

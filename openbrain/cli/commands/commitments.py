@@ -1,10 +1,10 @@
-"""`commitments`, `done`, `drop`, `reopen`, `snooze`, `questions` and `answer`."""
+"""`commitments`, `done`, `drop`, `reopen` and `snooze`."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import openbrain
+from openbrain.cli.arguments import All, Id
 from openbrain.cli.output import Json, say, say_json, warn
 
 if TYPE_CHECKING:
@@ -14,20 +14,19 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Id = Annotated[str, typer.Argument(metavar="ID", help="Its id, or any unique start of it.")]
-All = Annotated[bool, typer.Option("--all", help="Add the closed and archived ones.")]
-
 
 @app.command()
 def commitments(all: All = False, json: Json = False) -> None:
     """List what you owe and what you are waiting for."""
-    from openbrain.config.home import Home
-    from openbrain.config.settings import load_settings
+    from openbrain.actions import loops
+    from openbrain.actions.status import status
+    from openbrain.workspace import open_workspace
 
-    found = openbrain.Brain().commitments(all=all)
-    if json:
-        return say_json(found)
-    today = load_settings(Home()).today()
+    with open_workspace() as workspace:
+        found = loops.commitments(workspace, all=all)
+        if json:
+            return say_json(found)
+        today, healthy = workspace.settings.today(), status(workspace).ok
     shown = [c for c in found if all or not (c.snoozed_until and c.snoozed_until > today)]
     for heading in ("I owe", "Asked of me", "Waiting on", "Closed"):
         if group := [c for c in shown if _heading(c) == heading]:
@@ -38,26 +37,39 @@ def commitments(all: All = False, json: Json = False) -> None:
         say(f"{len(found) - len(shown)} snoozed; `--all` shows them.", dim=True)
     elif not found:
         say("Nothing is open.")
-    _warn_if_behind()
+    if not healthy:
+        warn("This list may be behind: a night failed or is overdue. See `openbrain status`.")
     return None
 
 
 @app.command()
 def done(id: Id) -> None:
     """Tick a commitment off."""
-    say(f"Done: {openbrain.Brain().done(id).text}")
+    from openbrain.actions import settle
+    from openbrain.workspace import open_workspace
+
+    with open_workspace() as workspace:
+        say(f"Done: {settle.done(workspace, id).text}")
 
 
 @app.command()
 def drop(id: Id) -> None:
     """Drop a commitment. It is not learnt again."""
-    say(f"Dropped: {openbrain.Brain().drop(id).text}")
+    from openbrain.actions import settle
+    from openbrain.workspace import open_workspace
+
+    with open_workspace() as workspace:
+        say(f"Dropped: {settle.drop(workspace, id).text}")
 
 
 @app.command()
 def reopen(id: Id) -> None:
     """Put a closed or archived commitment back on the list."""
-    say(f"Open: {openbrain.Brain().reopen(id).text}")
+    from openbrain.actions import settle
+    from openbrain.workspace import open_workspace
+
+    with open_workspace() as workspace:
+        say(f"Open: {settle.reopen(workspace, id).text}")
 
 
 @app.command()
@@ -68,36 +80,12 @@ def snooze(
     ],
 ) -> None:
     """Keep a commitment out of sight until a later day."""
-    snoozed = openbrain.Brain().snooze(id, " ".join(when))
+    from openbrain.actions import loops
+    from openbrain.workspace import open_workspace
+
+    with open_workspace() as workspace:
+        snoozed = loops.snooze(workspace, id, " ".join(when))
     say(f"Snoozed until {snoozed.snoozed_until}: {snoozed.text}")
-
-
-@app.command()
-def questions(all: All = False, json: Json = False) -> None:
-    """List what the sources could not settle."""
-    found = openbrain.Brain().questions(all=all)
-    if json:
-        return say_json(found)
-    for question in found:
-        say(f"{question.id}  {question.text}" + (" (stale)" if question.status == "stale" else ""))
-        if question.answer or question.why:
-            say(
-                f"  Answer: {question.answer}" if question.answer else f"  {question.why}", dim=True
-            )
-    if not found:
-        say("No question is open.")
-    return None
-
-
-@app.command()
-def answer(id: Id, text: Annotated[list[str], typer.Argument(metavar="TEXT")]) -> None:
-    """Answer a question. The answer becomes a fact of yours."""
-    say(f"Answered: {openbrain.Brain().answer(id, ' '.join(text)).text}")
-
-
-def _warn_if_behind() -> None:
-    if not openbrain.Brain().status().ok:
-        warn("This list may be behind: a night failed or is overdue. See `openbrain status`.")
 
 
 def _heading(commitment: "Commitment") -> str:
