@@ -11,6 +11,7 @@ from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Basis, Direction, Entry, Evidence, Kind, Status
 from openbrain.wiki.hand_edits import amend
+from openbrain.wiki.questions import is_active
 from openbrain.workspace import Workspace
 
 LONGEST_ANSWER = 5000
@@ -116,7 +117,7 @@ def commitment(workspace: Workspace, entry: Entry) -> Commitment:
 
 
 def question(entry: Entry) -> Question:
-    waiting = "active" if entry.live and entry.section != layout.STALE else "stale"
+    waiting = "active" if is_active(entry) else "stale"
     status = "answered" if entry.answer else waiting
     return Question(entry.id, entry.text, status, entry.answer or None, entry.why or None)
 

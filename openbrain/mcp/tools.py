@@ -28,7 +28,7 @@ from openbrain.search.links import links_of
 from openbrain.search.reading import Library, NotFound
 from openbrain.text.clean import printable
 from openbrain.text.redact import redact
-from openbrain.wiki.entries import Entry, Kind
+from openbrain.wiki.entries import Entry, Kind, is_entry_id
 from openbrain.wiki.lines import mirror
 from openbrain.workspace import Workspace, open_workspace
 
@@ -61,7 +61,7 @@ class _Request:
 
     def described(self, hit: Hit) -> Reply:
         found = {name: value for name, value in vars(hit).items() if name != "path"}
-        entry = self.library.draft.get(hit.ref) if hit.ref[1:2] == "-" else None
+        entry = self.library.draft.get(hit.ref) if is_entry_id(hit.ref) else None
         return found | ({"by_agent": entry.agent} if entry and entry.agent else {})
 
 

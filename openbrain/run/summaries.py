@@ -8,7 +8,14 @@ from openbrain.llm.provider import ModelFailed
 from openbrain.text.clean import one_line, shorten
 from openbrain.text.redact import redact
 from openbrain.text.words import words
-from openbrain.views.subjects import MOST_SENTENCES, SUMMARY, Subject, composed, sentence, subjects
+from openbrain.views.subjects import (
+    MOST_SENTENCES,
+    SUMMARY,
+    SubjectPage,
+    composed,
+    sentence,
+    subjects,
+)
 from openbrain.wiki.entries import Entry
 from openbrain.workspace import Workspace, prompt
 
@@ -19,13 +26,13 @@ MOST_CITED = 4
 LONGEST_SENTENCE = 400
 
 
-class Sentence(BaseModel):
+class CitedSentence(BaseModel):
     cite: list[int]
     text: str
 
 
 class Summary(BaseModel):
-    sentences: list[Sentence] = []
+    sentences: list[CitedSentence] = []
 
 
 def write(workspace: Workspace, chat: Chat, action: str = "") -> None:
@@ -48,7 +55,7 @@ def write(workspace: Workspace, chat: Chat, action: str = "") -> None:
                     draft.ledger.set(SUMMARY, now.basis)
 
 
-def _ask(chat: Chat, subject: Subject, language: str) -> list[str]:
+def _ask(chat: Chat, subject: SubjectPage, language: str) -> list[str]:
     """The sentences that pass the check. If none does, the same facts are not paid for again."""
     facts = dict(enumerate(subject.facts[:MOST_FACTS], start=1))
     request = [

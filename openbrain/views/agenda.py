@@ -63,7 +63,7 @@ def agenda(workspace: Workspace, draft: Draft, *, private: bool = True) -> Agend
     shown = [entry for entry in wanted if not visible or visible.allows_entry(entry)]
     live = [entry for entry in shown if entry.live]
     loops = [entry for entry in live if entry.kind is Kind.COMMITMENT]
-    awake = sorted((e for e in loops if not (e.snoozed and e.snoozed > today)), key=by_date)
+    awake = sorted((e for e in loops if not e.is_snoozed(today)), key=by_date)
     late = [entry for entry in reversed(awake) if _is_late(entry, today)]
     due_soon = [entry for entry in awake if entry.due and today <= entry.due <= today + SOON]
     coming = [
@@ -115,7 +115,7 @@ def _not_private(workspace: Workspace, draft: Draft) -> "Visibility":
 
 def _is_late(entry: Entry, today: date) -> bool:
     if entry.due:
-        return entry.due < today
+        return entry.is_overdue(today)
     silent = today - (last_heard(entry) or today) > PATIENCE
     return silent and entry.direction is Direction.OWED_TO_ME
 

@@ -18,7 +18,7 @@ NAMED_ATTENDEES = 3
 
 
 @dataclass(frozen=True)
-class Section:
+class AgendaList:
     heading: str
     entries: tuple[Entry, ...]
     more: int
@@ -27,7 +27,7 @@ class Section:
     """Where those are."""
 
 
-def sections(agenda: Agenda) -> list[Section]:
+def sections(agenda: Agenda) -> list[AgendaList]:
     """The lists that are not empty. They take lines in turn, so none crowds out another."""
     lists = {
         "Overdue": (agenda.overdue, layout.COMMITMENTS),
@@ -46,7 +46,7 @@ def sections(agenda: Agenda) -> list[Section]:
     # "And 1 more" would take the line in which that entry fits.
     room.update([name for name, (entries, _) in lists.items() if len(entries) == room[name] + 1])
     return [
-        Section(name, entries[: room[name]], len(entries) - room[name], page)
+        AgendaList(name, entries[: room[name]], len(entries) - room[name], page)
         for name, (entries, page) in lists.items()
         if entries
     ]

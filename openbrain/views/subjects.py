@@ -18,13 +18,13 @@ from openbrain.wiki.page import Page
 from openbrain.workspace import Workspace
 
 SUMMARY = "summary"
-"""The region, and the ledger's record of each `Subject.basis` that a model has summarised."""
+"""The region, and the ledger's record of each `SubjectPage.basis` that a model has summarised."""
 MOST_SENTENCES = 3
 MOST_LOOPS = MOST_EVENTS = 8
 
 
 @dataclass(frozen=True)
-class Subject:
+class SubjectPage:
     page: Page
     title: str
     facts: list[Entry]
@@ -44,7 +44,7 @@ def subject_pages(draft: Draft) -> list[str]:
     return [p for p in draft.paths if p.startswith(folders) and not layout.is_listing(p)]
 
 
-def subjects(workspace: Workspace, draft: Draft) -> list[Subject]:
+def subjects(workspace: Workspace, draft: Draft) -> list[SubjectPage]:
     paths = [path for path in subject_pages(draft) if path not in draft.problems]
     if not paths:
         return []
@@ -56,7 +56,7 @@ def subjects(workspace: Workspace, draft: Draft) -> list[Subject]:
         history.sort(key=lambda fact: (last_heard(fact), fact.id), reverse=True)
         facts = [e for e in history if e.live and not (e.contests or e.unconfirmed)]
         name = page.path.rpartition("/")[2].removesuffix(".md").replace("-", " ")
-        found.append(Subject(page, str(page.meta.get("title") or name), facts, history))
+        found.append(SubjectPage(page, str(page.meta.get("title") or name), facts, history))
     return found
 
 
@@ -66,7 +66,7 @@ def sentence(text: str, facts: Iterable[Entry]) -> str:
     return f"{escape(text)}{'' if text.endswith(tuple('.!?…。')) else '.'} {refs}"
 
 
-def composed(subject: Subject) -> list[str]:
+def composed(subject: SubjectPage) -> list[str]:
     """The summary when no model has written one: the latest decision, then the latest facts."""
     decision = [fact for fact in subject.facts if fact.section == "Decisions"][:1]
     chosen = [*decision, *(fact for fact in subject.facts if fact not in decision)]
@@ -107,7 +107,7 @@ def _with_replaced(page: Page, draft: Draft) -> Iterator[Entry]:
             fact = draft.get(fact.replaces) if fact.replaces else None
 
 
-def _timeline(subject: Subject) -> list[str]:
+def _timeline(subject: SubjectPage) -> list[str]:
     """Newest first. Facts of a single day make none."""
     events = [(fact.evidence[0].day, fact) for fact in subject.history]
     events.sort(key=lambda event: event[0], reverse=True)

@@ -7,6 +7,7 @@ from datetime import date
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.wiki import layout, ledger
 from openbrain.wiki.entries import Entry, Kind, Status
+from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.page import Page
 from openbrain.wiki.parse import PageError
 
@@ -99,7 +100,7 @@ class Draft:
         ]
         what = kind.name.lower() if kind else "entry"
         if not matches:
-            listing = "questions" if kind is Kind.QUESTION else "commitments"
+            listing = KINDS[kind or Kind.COMMITMENT].listing
             raise OpenBrainError(
                 f"No {what} has the id {prefix!r}.", f"See `openbrain {listing} --all`."
             )
@@ -136,6 +137,10 @@ class Draft:
     def touched(self, entry: Entry) -> bool:
         """Whether the owner has changed, moved, annotated or snoozed it."""
         return bool(entry.notes or entry.snoozed or self.ledger.edited(entry.id, *OWNED))
+
+    def edited_by_owner(self, entry: Entry) -> bool:
+        """True if the owner wrote this entry or has touched it since."""
+        return not entry.evidence or self.touched(entry)
 
     def save(self) -> dict[str, str]:
         """Stamp the pages that changed, and return every file's text."""

@@ -1,5 +1,6 @@
 """What the wiki knows, as values. `lines.py` turns them into Markdown and back."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
@@ -8,7 +9,7 @@ from openbrain.text.digest import digest
 
 
 class Kind(StrEnum):
-    """The first letter of an entry's id."""
+    """The first letter of an entry's id. Each has a row in `kinds.KINDS`."""
 
     COMMITMENT = "c"
     QUESTION = "q"
@@ -109,6 +110,22 @@ class Entry:
         """Still listed, and neither closed, answered nor replaced."""
         replaced = self.until is not None and self.kind is not Kind.MEMORY
         return self.status is Status.OPEN and not (self.archived or self.answer or replaced)
+
+    def is_snoozed(self, today: date) -> bool:
+        return self.snoozed is not None and self.snoozed > today
+
+    def is_overdue(self, today: date) -> bool:
+        return self.live and self.due is not None and self.due < today
+
+    def is_past(self, today: date) -> bool:
+        """Replaced, expired, dropped or archived."""
+        ended = self.until is not None and (self.kind is not Kind.MEMORY or self.until < today)
+        return ended or self.archived or self.status is Status.DROPPED
+
+
+def is_entry_id(ref: str) -> bool:
+    """Whether `ref` names an entry, and not an item or a page."""
+    return bool(re.fullmatch(rf"[{''.join(Kind)}]-[a-z0-9]+", ref))
 
 
 def entry_id(kind: Kind, *content: str) -> str:

@@ -6,9 +6,10 @@ from datetime import datetime
 
 from openbrain.wiki import files, layout, ledger
 from openbrain.wiki.draft import Change, Draft
-from openbrain.wiki.entries import Entry, Kind, Status
+from openbrain.wiki.entries import Entry, Status
 from openbrain.wiki.forgotten import entry_left
 from openbrain.wiki.git import Git
+from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.merge import merged
 from openbrain.wiki.page import Page
 from openbrain.wiki.parse import PageError
@@ -95,15 +96,12 @@ def verb(change: Change) -> str:
     if after.archived and not (before and before.archived):
         return "archived"
     if before is None:
-        return _NEW.get(after.kind, "noted")
+        return KINDS[after.kind].verb
     if before.due and before.due != after.due:
         return "moved"
     if before.snoozed != after.snoozed:
         return "snoozed" if after.snoozed else "woken"
     return "updated"
-
-
-_NEW = {Kind.COMMITMENT: "opened", Kind.QUESTION: "asked", Kind.FIND: "found"}
 
 
 def _stretches(git: Git, action: Action) -> list[list[str]]:

@@ -1,52 +1,30 @@
 """Which pages there are, and where an entry belongs."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
 from openbrain.text.words import fold
-from openbrain.wiki.entries import Basis, Direction, Entry, Kind, Status
+from openbrain.wiki.entries import Basis, Direction, Entry, Kind
+from openbrain.wiki.kinds import KINDS, Template
 
 INDEX = "index.md"
 LOG = "log.md"
 TODAY = "today.md"
-COMMITMENTS = "commitments.md"
-QUESTIONS = "open-questions.md"
-LOGISTICS = "personal-logistics.md"
+COMMITMENTS = KINDS[Kind.COMMITMENT].page
+QUESTIONS = KINDS[Kind.QUESTION].page
+LOGISTICS = KINDS[Kind.LOGISTICS].page
 PROFILE = "profile.md"
 
-I_OWE, ASKED_OF_ME, WAITING_ON, CLOSED = "I owe", "Asked of me", "Waiting on", "Closed"
-ACTIVE, ANSWERED, STALE = "Active", "Answered", "Stale"
-
-
-@dataclass(frozen=True)
-class Template:
-    type: str
-    title: str
-    description: str
-    sections: tuple[str, ...] = ()
-
-
 CORE = {
-    COMMITMENTS: Template(
-        "commitments",
-        "Commitments",
-        "What you owe and what you are waiting for. Tick, reword, add or delete any line.",
-        (I_OWE, ASKED_OF_ME, WAITING_ON, CLOSED),
-    ),
-    QUESTIONS: Template(
-        "questions",
-        "Open questions",
-        "What the sources could not settle. Type an answer under a question.",
-        (ACTIVE, ANSWERED, STALE),
-    ),
-    LOGISTICS: Template(
-        "logistics", "Personal logistics", "Trips, bookings, bills, renewals and appointments."
-    ),
+    **{rules.page: rules.template for rules in KINDS.values() if rules.template},
     PROFILE: Template("profile", "Profile", "What is known about you, and the answers you gave."),
 }
+I_OWE, ASKED_OF_ME, WAITING_ON, CLOSED = CORE[COMMITMENTS].sections
+ACTIVE, ANSWERED, STALE = CORE[QUESTIONS].sections
 
+_KIND_OF_PAGE = {rules.page: kind for kind, rules in KINDS.items() if rules.page}
 _FOLDER_TYPES = {
     "people": "person",
     "projects": "project",
@@ -54,7 +32,6 @@ _FOLDER_TYPES = {
     "sources": "source",
     "archive": "archive",
 }
-_ARCHIVE_SECTIONS = {Kind.COMMITMENT: "Commitments", Kind.QUESTION: "Questions"}
 
 
 def template(page: str, title: str = "", description: str = "") -> Template:
@@ -80,11 +57,11 @@ def is_listing(page: str) -> bool:
 
 def typed_kind(page: str, *, boxed: bool) -> Kind | None:
     """What a list item with no id is on this page, if anything."""
-    if page == COMMITMENTS or (boxed and (page == TODAY or page.startswith("people/"))):
+    if boxed and (page == TODAY or page.startswith("people/")):
         return Kind.COMMITMENT
     if page in (QUESTIONS, TODAY) or page.startswith("archive/"):
         return None
-    return Kind.LOGISTICS if page == LOGISTICS else Kind.FACT
+    return _KIND_OF_PAGE.get(page, Kind.FACT)
 
 
 def implied_by(page: str, section: str, values: dict[str, Any]) -> dict[str, Any]:
@@ -104,21 +81,15 @@ def section_named(page: str, heading: str) -> str:
 
 
 def filed(entry: Entry) -> Entry:
-    """A commitment or question in the section that its state calls for.
+    """The entry in the section that its state calls for.
 
     One that the owner keeps on another page or under a heading of their own stays there.
     """
-    usual = entry.page in CORE and entry.section in ("", *CORE[entry.page].sections)
-    if entry.page == QUESTIONS and usual and entry.kind is Kind.QUESTION:
-        unanswered = STALE if entry.section == STALE else ACTIVE
-        return replace(entry, section=ANSWERED if entry.answer else unanswered)
-    if entry.page != COMMITMENTS or not usual or entry.kind is not Kind.COMMITMENT:
-        return entry
-    if entry.status is not Status.OPEN:
-        return replace(entry, section=CLOSED)
-    if entry.direction is Direction.OWED_TO_ME:
-        return replace(entry, section=WAITING_ON)
-    return replace(entry, section=I_OWE if entry.basis is Basis.PROMISED else ASKED_OF_ME)
+    rules = KINDS[entry.kind]
+    if rules.section and entry.page == rules.page:
+        usual = entry.section in ("", *CORE[entry.page].sections)
+        return replace(entry, section=rules.section(entry)) if usual else entry
+    return entry
 
 
 def archived(entry: Entry, today: date) -> Entry:
@@ -126,20 +97,22 @@ def archived(entry: Entry, today: date) -> Entry:
     if entry.archived:
         return entry
     month = max((cited.day for cited in entry.evidence), default=entry.on or today)
-    section = _ARCHIVE_SECTIONS.get(entry.kind, "Notes")
+    section = KINDS[entry.kind].archive_section
     return replace(entry, page=f"archive/{month:%Y-%m}.md", section=section)
 
 
 def restored(entry: Entry) -> Entry:
-    """An archived commitment or question, back on its page."""
-    page = {Kind.COMMITMENT: COMMITMENTS, Kind.QUESTION: QUESTIONS}.get(entry.kind)
-    return filed(replace(entry, page=page, section="") if entry.archived and page else entry)
+    """An archived entry back on its page, if its kind is filed by its state."""
+    rules = KINDS[entry.kind]
+    if entry.archived and rules.section:
+        entry = replace(entry, page=rules.page, section="")
+    return filed(entry)
 
 
 def order(entry: Entry) -> tuple[int, int, str]:
     """Where a new entry goes in its section: the nearest date first, and news newest first."""
     last = max((cited.day for cited in entry.evidence), default=date.max).toordinal()
-    if entry.kind in (Kind.SUMMARY, Kind.FIND) or entry.section == CLOSED:
+    if KINDS[entry.kind].newest_first or entry.section == CLOSED:
         return (0, -last, entry.id)
     return ((entry.due or entry.on or date.max).toordinal(), last, entry.id)
 

@@ -10,6 +10,7 @@ from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry, Evidence, Kind, Status, entry_id
 from openbrain.wiki.escape import escape, escape_inline, unescape
 from openbrain.wiki.fields import FIELDS, TYPED_DATE, Field, Values
+from openbrain.wiki.kinds import KINDS
 
 ID = re.compile(rf"(?<!\S)\^([{''.join(Kind)}]-[a-z0-9]{{8,}})\b")
 BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|(?=\[))")
@@ -136,7 +137,7 @@ def _write_head(entry: Entry, found: Entry) -> str:
     head = _Head.split(line.rstrip())
     head.id = entry.id
     if found.status is not entry.status or not entry.written:
-        boxed = entry.kind is Kind.COMMITMENT or entry.status is not Status.OPEN
+        boxed = KINDS[entry.kind].boxed or entry.status is not Status.OPEN
         head.box = _BOXES[entry.status] if boxed else ""
     if found.text != entry.text:
         head.text = _without_typed_date(escape(entry.text))

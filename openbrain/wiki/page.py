@@ -13,6 +13,7 @@ from openbrain.text.digest import digest
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.escape import escape
+from openbrain.wiki.kinds import Template
 from openbrain.wiki.lines import write_entry
 from openbrain.wiki.parse import (
     REGION_END,
@@ -47,7 +48,7 @@ class Page:
         self.entries = {block.id: block for block in blocks if isinstance(block, Entry)}
 
     @classmethod
-    def new(cls, path: str, template: layout.Template) -> "Page":
+    def new(cls, path: str, template: Template) -> "Page":
         sections = "".join(f"\n## {section}\n" for section in template.sections)
         page = cls(path, f"# {escape(template.title)}\n{sections}")
         if not layout.is_listing(path):

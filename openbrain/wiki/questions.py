@@ -11,8 +11,13 @@ MOST_ACTIVE = 10
 STALE_AFTER = timedelta(days=21)
 
 
+def is_active(question: Entry) -> bool:
+    """Neither answered nor stale."""
+    return question.live and question.section != layout.STALE
+
+
 def active_questions(draft: Draft) -> list[Entry]:
-    return [q for q in draft.entries(Kind.QUESTION) if q.live and q.section != layout.STALE]
+    return list(filter(is_active, draft.entries(Kind.QUESTION)))
 
 
 def retire_questions(draft: Draft) -> None:

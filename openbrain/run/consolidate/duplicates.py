@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
 
-from openbrain.run.consolidate.owners import is_the_owners
 from openbrain.text.negation import is_negated
 from openbrain.text.words import keywords
 from openbrain.wiki import layout
@@ -34,7 +33,7 @@ def _merge_pairs(draft: Draft, people: People) -> bool:
         entry
         for entry in draft.entries()
         if entry.kind in (Kind.COMMITMENT, Kind.FACT) and entry.live
-        if not (entry.contests or entry.replaces or is_the_owners(entry, draft))
+        if not (entry.contests or entry.replaces or draft.edited_by_owner(entry))
     ]
     kept: dict[str, Entry] = {}
     saying = defaultdict[Hashable, list[str]](list)

@@ -9,7 +9,6 @@ from itertools import combinations
 from openbrain.access.domains import firm_of
 from openbrain.archive.items import Items
 from openbrain.run.consolidate.duplicates import pooled
-from openbrain.run.consolidate.owners import is_the_owners
 from openbrain.text.calendar_words import MONTHS, WEEKDAYS
 from openbrain.text.negation import is_negated
 from openbrain.text.words import fold, keywords
@@ -30,7 +29,7 @@ def merge(draft: Draft, items: Items) -> None:
     """One that its source keeps up to date stays, since a change or cancellation needs its id."""
     days = defaultdict[tuple[str, date, bool], list[Entry]](list)
     for entry in draft.entries(Kind.LOGISTICS):
-        if entry.live and entry.on and not is_the_owners(entry, draft):
+        if entry.live and entry.on and not draft.edited_by_owner(entry):
             days[entry.page, entry.on, entry.unconfirmed].append(entry)
     for entries in days.values():
         while _merge_pairs(draft, items, entries):

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from openbrain.run.consolidate.owners import is_the_owners
 from openbrain.sources.item import Origin
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Kind
@@ -30,7 +29,7 @@ def confirm(workspace: Workspace, draft: Draft) -> None:
 def link(draft: Draft) -> None:
     people = People(draft)
     for entry in draft.entries(Kind.COMMITMENT):
-        if entry.live and entry.party and not is_the_owners(entry, draft):
+        if entry.live and entry.party and not draft.edited_by_owner(entry):
             page = people.page_of(entry.party.address)
             if page and page != entry.party.page:
                 draft.put(replace(entry, party=replace(entry.party, page=page)))
