@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import Any
 
 from openbrain.forget import tombstones
-from openbrain.sync.prose import PLACEHOLDER, common_lines, merge_lines
 from openbrain.text.clean import shorten
 from openbrain.wiki import files, layout
 from openbrain.wiki.draft import OWNED, Draft
@@ -16,6 +15,7 @@ from openbrain.wiki.lines import ID
 from openbrain.wiki.merge import merged
 from openbrain.wiki.page import revision_of
 from openbrain.wiki.parse import PageError, Region, lines_of
+from openbrain.wiki.prose import PLACEHOLDER, common_lines, merge_lines
 
 _ENTRY, _REGION = f"{PLACEHOLDER}entry ", f"{PLACEHOLDER}region "
 _BOM = "\ufeff"

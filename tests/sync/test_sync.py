@@ -18,7 +18,7 @@ from openbrain.config.home import Home
 from openbrain.config.settings import load_settings
 from openbrain.sync import exchange as sync
 from openbrain.sync import remote
-from openbrain.sync.prose import merge_lines
+from openbrain.wiki.prose import merge_lines
 from tests.forget.traces import git_objects, on_pages, traces
 from tests.rig import MAYA, PRIYA, TOM
 
