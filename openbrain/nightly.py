@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from datetime import date, datetime, time
 
-from openbrain.run.night import Request
+from openbrain.run.night import RunRequest, start
 from openbrain.run.report import RunReport
-from openbrain.run.start import start
 from openbrain.schedule.due import is_due
 from openbrain.sync import exchange as sync
 from openbrain.workspace import Workspace
@@ -23,7 +22,7 @@ def run(
 ) -> RunReport:
     """Fetch and read these sources, or all. A source that fails is in the report."""
     midnight = datetime.combine(since, time(), workspace.settings.owner.zone) if since else None
-    request = Request(sources=sources, since=midnight, reread=reread, progress=progress)
+    request = RunRequest(sources=sources, since=midnight, reread=reread, progress=progress)
     idle = dry_run or (if_due and not is_due(workspace.home, workspace.settings))
     before = [] if idle else sync.if_configured(workspace)
     report = start(workspace, request, dry_run=dry_run, if_due=if_due)

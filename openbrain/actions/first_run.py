@@ -15,13 +15,12 @@ def has_run(workspace: Workspace) -> bool:
 
 def fetch_only(workspace: Workspace, progress: Callable[[str], None]) -> None:
     """Store and queue everything, in a run whose budget allows no model call."""
-    from openbrain.run.night import Request
-    from openbrain.run.start import start
+    from openbrain.run.night import RunRequest, start
 
     settings = workspace.settings
     broke = structs.replace(settings, limits=structs.replace(settings.limits, run_tokens=1))
     names = [source.name for source in settings.sources if not source.paused]
-    request = Request(sources=names, progress=progress)
+    request = RunRequest(sources=names, progress=progress)
     start(replace(workspace, settings=broke), request, dry_run=False, if_due=False)
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from openbrain.config.presets import AGENTS, family
 from openbrain.config.settings import Model
-from openbrain.errors import OpenBrainError, UsageError
+from openbrain.errors import OpenBrainError
 
 if TYPE_CHECKING:
     from openbrain.llm.budget import Budget
@@ -71,7 +71,7 @@ def reader_kind(model: Model) -> ReaderKind:
     if kind is None and (load := _installed().get(name)):
         kind = _load(name, load)
     if kind is None or kind.takes_name != bool(model.name.partition(":")[2]):
-        raise UsageError(f"`model.name` is {model.name!r}, which is no reader.", choices())
+        raise OpenBrainError(f"`model.name` is {model.name!r}, which is no reader.", choices())
     return kind
 
 

@@ -1,29 +1,41 @@
-"""One run, from the lock to the report."""
+"""One run, from the lock to the report, and the dry run that rehearses it on a copy."""
 
+import copy
+import shutil
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from filelock import FileLock, Timeout
+
+from openbrain import backup, search
 from openbrain import views as pages
+from openbrain.archive import Archive
 from openbrain.config.settings import Source
 from openbrain.errors import OpenBrainError
 from openbrain.llm.budget import Budget
 from openbrain.run.consolidate import consolidate
 from openbrain.run.gather import Intake, connector_errors, follow_settings
+from openbrain.run.logs import logging_to
 from openbrain.run.read import SessionRunner, SourceVisit
 from openbrain.run.report import RunReport, SourceReport, listed
+from openbrain.schedule import due
 from openbrain.text.redact import redact
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Change
 from openbrain.wiki.history import run_action
 from openbrain.wiki.ledger import Ledger
 from openbrain.wiki.log import log_changes
-from openbrain.workspace import Workspace
+from openbrain.wiki.store import Wiki
+from openbrain.workspace import Workspace, storage_errors
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class RunRequest:
     sources: Sequence[str] = ()
     """Names. Empty means every source that is not paused."""
     since: datetime | None = None
@@ -31,7 +43,26 @@ class Request:
     progress: Callable[[str], None] = lambda _: None
 
 
-def run(workspace: Workspace, request: Request) -> RunReport:
+def start(workspace: Workspace, request: RunRequest, *, dry_run: bool, if_due: bool) -> RunReport:
+    """Do a run, unless another holds the lock or, with `if_due`, none is due."""
+    home, settings = workspace.home, workspace.settings
+    lock = FileLock(home.locks / "run")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return RunReport(ran=False, notices=["Another run is in progress."])
+    try:
+        if if_due and not due.is_due(home, settings):
+            return RunReport(ran=False)
+        if dry_run:
+            return _rehearse(workspace, request)
+        with logging_to(home):
+            return _perform(workspace, request)
+    finally:
+        lock.release()
+
+
+def run(workspace: Workspace, request: RunRequest) -> RunReport:
     """Gather, read and tidy. The caller holds the run's lock."""
     settings, archive = workspace.settings, workspace.archive
     named = list({name.casefold(): settings.source(name) for name in request.sources}.values())
@@ -76,7 +107,7 @@ def run(workspace: Workspace, request: Request) -> RunReport:
 def _gather(
     workspace: Workspace,
     source: Source,
-    request: Request,
+    request: RunRequest,
     number: int,
     deadline: float,
     ledger: Ledger,
@@ -116,3 +147,53 @@ def _tidy(workspace: Workspace, number: int, changes: dict[str, Change]) -> list
         pages.refresh(workspace, draft)
     tidied = {n: Change(changes.get(n, c).before, c.after) for n, c in draft.changes.items()}
     return list((changes | tidied).values())
+
+
+def _perform(workspace: Workspace, request: RunRequest) -> RunReport:
+    home, settings, whole = workspace.home, workspace.settings, not request.sources
+    if whole:
+        due.record_start(home, settings)
+    report = run(workspace, request)
+    try:
+        search.update(workspace, progress=request.progress)
+        with workspace.wiki.locked():
+            # Every backup would compress the loose objects afresh.
+            workspace.wiki.git.run("repack", "-d", "--quiet")
+            workspace.wiki.git.run("gc", "--auto", "--quiet")
+        with storage_errors(home):
+            backup.nightly(home, settings.today())
+    except OpenBrainError as error:
+        report.notices.append(str(error))
+    if whole:
+        due.record_end(home, settings, report.ok)
+    return report
+
+
+def _rehearse(workspace: Workspace, request: RunRequest) -> RunReport:
+    """The real run on a copy. Only what it cost is recorded, since the monthly cap must hold."""
+    with _scratch_copy(workspace) as scratch:
+        report = run(scratch, request)
+        [rehearsal] = scratch.archive.runs.recent(1)
+    if rehearsal.usage:
+        runs = workspace.archive.runs
+        number = runs.start(rehearsal.started)
+        for source, usage in rehearsal.usage.items():
+            runs.spend(number, source, usage)
+        runs.finish(number, workspace.settings.now(), report.ok)
+    return report
+
+
+@contextmanager
+def _scratch_copy(workspace: Workspace) -> Iterator[Workspace]:
+    """A copy of the brain in the home, which is private. It shares secrets, which may rotate."""
+    for left in workspace.home.path.glob("dry-run-*"):
+        shutil.rmtree(left)
+    with TemporaryDirectory(prefix="dry-run-", dir=workspace.home.path) as folder:
+        home = copy.copy(workspace.home)
+        home.wiki, home.archive, home.index = (Path(folder, n) for n in ("wiki", "db", "index"))
+        with workspace.wiki.locked():
+            shutil.copytree(workspace.home.wiki, home.wiki, symlinks=True)
+            workspace.archive.copy_to(home.archive)
+        with closing(Archive(home.archive)) as archive:
+            wiki = Wiki(home.wiki, Path(folder, "lock"), archive, workspace.settings)
+            yield Workspace(home, workspace.settings, archive, wiki)

@@ -50,7 +50,7 @@ def _tell(found: "Status") -> None:
         say("There are no sources yet. Add one with `openbrain source add`.")
     tokens = sum(source.tokens for source in found.sources)
     used = f", {tokens:,} of {found.token_budget:,} tokens in the last run"
-    say(f"Reader: {found.model}{'' if found.model == 'builtin' else used}")
+    say(f"Reader: {found.model}{used if found.uses_tokens else ''}")
     if found.spent_this_month or found.monthly_cap is not None:
         cap = "" if found.monthly_cap is None else f" of ${found.monthly_cap:.2f}"
         say(f"This month: ${found.spent_this_month:.2f}{cap}")

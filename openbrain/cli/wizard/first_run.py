@@ -3,6 +3,7 @@
 import math
 
 from openbrain.actions.first_run import fetch_only, queued_sizes
+from openbrain.actions.readers import reader_title, uses_model
 from openbrain.cli.wizard.asking import Interview
 from openbrain.config.presets import address, is_local
 from openbrain.config.settings import Settings
@@ -21,10 +22,11 @@ def wants_first_run(interview: Interview) -> bool:
     settings = interview.settings
     if interview.flags.run is False or all(source.paused for source in settings.sources):
         return False
-    if settings.model.name == "builtin":
+    if not uses_model(settings.model):
         interview.say(
-            "The built-in reader uses no tokens. Files take seconds or a few minutes, a service as "
-            f"long as its download, and a run stops after {settings.limits.run_minutes:g} minutes."
+            f"{reader_title(settings.model)} uses no tokens. Files take seconds or a few minutes, "
+            "a service as long as its download, and a run stops after "
+            f"{settings.limits.run_minutes:g} minutes."
         )
     else:
         if not interview.confirm("Fetch now, for an estimate? No model is called yet.", True):

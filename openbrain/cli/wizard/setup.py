@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from openbrain.actions import sources
 from openbrain.actions.create import create
+from openbrain.actions.readers import reader_disclosure, uses_model
 from openbrain.cli.wizard.defaults import likely_owner
 from openbrain.cli.wizard.flags import Flags, applied, brief_of, naming, sources_of
 from openbrain.config import keys
@@ -68,7 +69,7 @@ def finish(home: Home, *, install: bool) -> Iterator[str]:
     if not settings.owner.emails:
         yield "With no address of yours, your own mail cannot be told from other people's."
     model = settings.model
-    unpriced = model.name != "builtin" and model.input_price is model.output_price is None
+    unpriced = uses_model(model) and model.input_price is model.output_price is None
     if unpriced and settings.limits.monthly_spend is not None:
         yield "The monthly cap cannot hold the model without `--input-price` and `--output-price`."
     if not settings.schedule.cron:
@@ -109,8 +110,8 @@ def connect(home: Home, host: str) -> str:
 
 def disclosure(model: Model) -> str:
     """Which text goes to whom."""
-    if model.name == "builtin":
-        return "The built-in reader works on this machine, and sends your text nowhere."
+    if not uses_model(model):
+        return reader_disclosure(model)
     if model.name in AGENTS:
         _, title, maker = AGENTS[model.name]
         to = f"{maker}, through {title} and under its account"
