@@ -129,7 +129,7 @@ def disk() -> None:
         mailbox.write(mail, 20_000, sentences=2)
         openbrain("run")
         with open_workspace() as workspace:
-            text = sum(len(s.item.title + s.item.text) for s in workspace.archive.items.select())
+            text = sum(len(s.item.title + s.item.text) for s in workspace.archive.items.all())
         home = Home()
         sizes = (
             f"{p.name} {_bytes(p) / 1e6:.1f} MB"

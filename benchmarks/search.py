@@ -93,7 +93,7 @@ def brain(items: Iterator[Item], number: int) -> Iterator[Workspace]:
 
 
 def passages(workspace: Workspace) -> Iterator[str]:
-    for stored in workspace.archive.items.select():
+    for stored in workspace.archive.items.all():
         yield from item_document(workspace, stored.ref).passages()
 
 
@@ -133,7 +133,7 @@ def warm() -> None:
 
 def size() -> None:
     with brain(mails(2), 20_000) as workspace:
-        text = sum(len(one.item.title + one.item.text) for one in workspace.archive.items.select())
+        text = sum(len(one.item.title + one.item.text) for one in workspace.archive.items.all())
         index = sum(file.stat().st_size for file in workspace.home.index.iterdir())
     print(f"20,000 short messages: {text / 1e6:.1f} MB of text, {index / 1e6:.1f} MB of index")
 

@@ -8,10 +8,9 @@ import hashlib
 import os
 import re
 import shutil
-import sqlite3
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
@@ -19,6 +18,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 from filelock import FileLock, Timeout
 
+from openbrain.archive import files as archive_files
 from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
 from openbrain.config.settings import load_settings
@@ -33,10 +33,6 @@ BLOCK_BYTES = 128 * 1024
 KEPT_LATEST, KEPT_WEEKS = 7, 4
 
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)\.(\d+)")
-_ARCHIVE_STATE = """SELECT (SELECT user_version FROM pragma_user_version),
-    (SELECT max(number) || ref FROM changes),
-    (SELECT count(*) || ' ' || total(progress) FROM queue),
-    (SELECT count(*) FROM usage), (SELECT value FROM notes WHERE key = 'journal')"""
 
 
 class Manifest(msgspec.Struct):
@@ -91,7 +87,7 @@ def unpack(backup: Path, target: Path) -> None:
         (target / path).parent.mkdir(parents=True, exist_ok=True)
         with (target / path).open("wb") as file:
             file.writelines(_block(backup, part) for part in parts)
-    if not (target / ARCHIVE).is_file() or not _is_sound(target / ARCHIVE):
+    if not (target / ARCHIVE).is_file() or not archive_files.is_sound(target / ARCHIVE):
         raise _damaged(backup, "its archive cannot be read")
 
 
@@ -162,20 +158,18 @@ def _make(home: Home, today: date, *, always: bool) -> Path:
         scratch = Path(name)
         writer = _Writer(scratch / "backup", previous)
         new, old = writer.manifest, writer.before
-        with locked(home, "wiki"), closing(sqlite3.connect(home.archive, timeout=60)) as archive:
+        with locked(home, "wiki"):
             files = _files(home)
-            new.archive_state = digest(*map(str, archive.execute(_ARCHIVE_STATE).fetchone()))
+            new.archive_state = archive_files.fingerprint(home.archive)
             new.files_state = digest(*(_glance(file) for file in files.values()))
             same_archive = not always and new.archive_state == old.archive_state
             if previous and same_archive and new.files_state == old.files_state:
                 return previous
             if not (same_archive and writer.carry_over(ARCHIVE)):
-                with closing(sqlite3.connect(scratch / ARCHIVE)) as copy:
-                    copy.execute("PRAGMA synchronous = OFF")
-                    archive.backup(copy)
+                archive_files.copy(home.archive, scratch / ARCHIVE)
             _add_wiki(writer, home, files, scratch)
         if (scratch / ARCHIVE).exists():
-            if not _is_sound(scratch / ARCHIVE):
+            if not archive_files.is_sound(scratch / ARCHIVE):
                 raise OpenBrainError(f"{home.archive} is damaged.", "Run `openbrain restore`.")
             writer.add(ARCHIVE, scratch / ARCHIVE)
         write_atomically(writer.folder / MANIFEST, msgspec.json.encode(new))
@@ -241,14 +235,6 @@ def _block(backup: Path, part: str) -> bytes:
     if hashlib.sha256(block).hexdigest() != part:
         raise _damaged(backup, "a part has changed")
     return block
-
-
-def _is_sound(database: Path) -> bool:
-    with closing(sqlite3.connect(database)) as connection:
-        try:
-            return connection.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
-        except sqlite3.DatabaseError:
-            return False
 
 
 def _damaged(backup: Path, cause: str) -> OpenBrainError:

@@ -137,11 +137,10 @@ class _Briefing:
         """A display name is its bearer's own text, so only that of a known person is shown."""
         assert entry.party
         party = entry.party
-        written_to = "SELECT 1 FROM contacts WHERE address = ?"
         if (
             party.page
             or not party.address
-            or self._workspace.archive.value(written_to, party.address)
+            or self._workspace.archive.people.is_contact(party.address)
         ):
             return party.name or party.address
         return "someone"

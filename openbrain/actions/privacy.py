@@ -72,10 +72,7 @@ def mark_group(workspace: Workspace, group: Group, typed: str, *, private: bool)
 
 def is_in_archive(workspace: Workspace, name: str) -> bool:
     """Whether an item has this very name, address, domain or label. If not, it may be misspelt."""
-    whole = f'{name}"' if name.startswith("@") else f'"{name}"'
-    sql = """SELECT 1 FROM people WHERE instr(lower(json_array(address, name)), lower(?1))
-             UNION ALL SELECT 1 FROM items WHERE instr(lower(details), lower(?1)) LIMIT 1"""
-    return bool(workspace.archive.value(sql, whole))
+    return workspace.archive.find.has_name(name)
 
 
 def _person(typed: str) -> str:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from openbrain.archive.items import Stored
-from openbrain.archive.receipts import refusal_reasons
 from openbrain.search.reading import Library, NotFound
 from openbrain.wiki.entries import Entry
 from openbrain.workspace import Workspace
@@ -54,4 +53,4 @@ def drawn_from(workspace: Workspace, ref: str) -> tuple[CitedItem, list[Entry]]:
 
 
 def _cited(workspace: Workspace, stored: Stored, quotes: list[str]) -> CitedItem:
-    return CitedItem(stored, quotes, refusal_reasons(workspace.archive, stored.id))
+    return CitedItem(stored, quotes, workspace.archive.runs.reasons_refused(stored.id, 3))

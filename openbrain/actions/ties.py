@@ -7,7 +7,6 @@ from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from openbrain.archive.receipts import headings
 from openbrain.search.contents import title_of
 from openbrain.search.links import LinkGraph
 from openbrain.search.reading import Library
@@ -49,7 +48,7 @@ def ties_of(workspace: Workspace) -> dict[Node, Counter[Node]]:
         for ref, quote in [(e.ref, e.quote) for e in entry.evidence] or [(entry.id, "")]:
             sharing[ref] |= about
             wording[ref] += f" {entry.text} {quote}"
-    for ref, title, addresses in headings(workspace.archive, list(sharing)):
+    for ref, title, addresses in workspace.archive.find.headers(sharing):
         sharing[ref] |= {pages.get(people.page_of(who)) for who in addresses}
         wording[ref] += f" {title}"
     for ref, text in wording.items():

@@ -9,29 +9,28 @@ from typing import Any
 from openbrain.archive.migrations import MIGRATIONS
 from openbrain.errors import OpenBrainError
 
+BUSY_SECONDS = 60
+
 
 class Database:
     def __init__(self, path: Path, before_migrating: Callable[[], object] | None = None) -> None:
-        self.path = path
+        self._path = path
         # LangGraph may run a node on another thread, though never two at once.
         self.connection = sqlite3.connect(
-            path, timeout=60, isolation_level=None, check_same_thread=False
+            path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
             self.execute("PRAGMA foreign_keys = ON")
             self._migrate(before_migrating)
         except BaseException:
-            self.close()
+            self.connection.close()
             raise
-
-    def close(self) -> None:
-        self.connection.close()
 
     def execute(self, sql: str, *values: object) -> sqlite3.Cursor:
         return self.connection.execute(sql, values)
 
     def value(self, sql: str, *values: object) -> Any:
-        """The first column of the first row, or None."""
+        """Return the first column of the first row, or None."""
         return next(iter(self.column(sql, *values)), None)
 
     def column(self, sql: str, *values: object) -> list[Any]:
@@ -39,7 +38,6 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing. One opened inside another is part of the outer one."""
         if self.connection.in_transaction:
             yield
             return
@@ -47,8 +45,14 @@ class Database:
         with self.connection:
             yield
 
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        self.execute("BEGIN")
+        with self.connection:
+            self.value("SELECT 1 FROM items LIMIT 1")  # SQLite takes it at the first read
+            yield
+
     def copy_to(self, path: Path) -> None:
-        """Write a consistent copy, even while others write."""
         with closing(sqlite3.connect(path)) as copy:
             self.connection.backup(copy)
 
@@ -56,7 +60,7 @@ class Database:
         version = self.value("PRAGMA user_version")
         if version > len(MIGRATIONS):
             raise OpenBrainError(
-                f"{self.path} was written by a newer OpenBrain.", "Upgrade OpenBrain."
+                f"{self._path} was written by a newer OpenBrain.", "Upgrade OpenBrain."
             )
         if version == len(MIGRATIONS):
             return

@@ -8,19 +8,20 @@ import msgspec
 
 from openbrain.archive import rows
 from openbrain.archive.database import Database
+from openbrain.archive.people import AddressBook
 from openbrain.archive.queue import Queue
 from openbrain.archive.threads import thread_for
-from openbrain.sources.item import Genre, Item, Origin, Person
+from openbrain.sources.item import Item, Origin, Person
 from openbrain.text.digest import digest
 
 
 def identity_of(kind: str, key: str) -> str:
-    """What all versions of an item share."""
+    """Return what all versions of an item share."""
     return digest(kind, key)
 
 
 def ref_of(item: Item) -> str:
-    """The name of this version, which evidence cites."""
+    """Return the name of this version, which evidence cites."""
     state = [msgspec.json.encode(part).decode() for part in (*item.tasks, *item.events)]
     words = " ".join(item.text.split())
     return f"{item.kind}:{digest(item.kind, item.key, item.title, words, *state)}"
@@ -36,10 +37,18 @@ class Stored:
     item: Item
 
 
+def select(db: Database, condition: str, *values: object) -> Iterator[Stored]:
+    """Yield the rows of `items` that meet an SQL condition, decoded one at a time."""
+    sql = f"SELECT id, ref, thread, current, trashed, {rows.SELECTED} FROM items WHERE {condition}"
+    for number, ref, thread, current, trashed, *rest in db.execute(sql, *values):
+        yield Stored(number, ref, thread, bool(current), bool(trashed), rows.item_from(rest))
+
+
 class Items:
-    def __init__(self, db: Database, queue: Queue) -> None:
+    def __init__(self, db: Database, queue: Queue, people: AddressBook) -> None:
         self._db = db
         self._queue = queue
+        self._people = people
 
     def add(self, source: str, item: Item, now: datetime) -> bool:
         """Store and queue the item. False means that this version was already the current one."""
@@ -51,7 +60,7 @@ class Items:
         if vouched:
             self.rewrite(number, item)
         if vouched or not known:
-            self._note_contacts(item)
+            self._people.add_contacts(item)
         if latest != number or vouched:
             if known or latest:  # a first version starts as the current one
                 self.make_current(number)
@@ -67,7 +76,7 @@ class Items:
             self._changed("id = ?", number)
 
     def unsight(self, source: str) -> None:
-        """No item counts as this source's any longer."""
+        """Stop counting any item as this source's."""
         self._changed("id IN (SELECT item FROM sightings WHERE source = ?)", source)
         self._db.execute("DELETE FROM sightings WHERE source = ?", source)
 
@@ -86,8 +95,13 @@ class Items:
         rows.add_roles(self._db, number, item)
         self._changed("id = ?", number)
 
+    def rename(self, identity: str, ref: str, stored_after: int) -> None:
+        """Give a version that was just stored the ref that it had in another archive."""
+        sql = "UPDATE items SET ref = ? WHERE identity = ? AND id > ?"
+        self._db.execute(sql, ref, identity, stored_after)
+
     def trash(self, kind: str, key: str) -> None:
-        """The service deleted it. What cites it keeps its receipt."""
+        """Mark an item that the service deleted. What cites it keeps its receipt."""
         self._db.execute("UPDATE items SET trashed = 1 WHERE identity = ?", identity_of(kind, key))
         self._changed("identity = ?", identity_of(kind, key))
 
@@ -97,37 +111,48 @@ class Items:
             for number in ids:
                 self._changed("id = ?", number)
                 self._db.execute("DELETE FROM items WHERE id = ?", number)
-            self._db.execute(
-                "DELETE FROM contacts WHERE address NOT IN (SELECT address FROM people)"
-            )
+            self._people.remove_unused_contacts()
 
     def get(self, ref: str) -> Stored | None:
-        return next(self.select("ref = ?", ref), None)
+        return next(select(self._db, "ref = ?", ref), None)
 
     def by_id(self, number: int) -> Stored | None:
-        return next(self.select("id = ?", number), None)
+        return next(select(self._db, "id = ?", number), None)
+
+    def all(self) -> Iterator[Stored]:
+        """Yield every version, in the order stored."""
+        return select(self._db, "1")
+
+    def count(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM items"))
+
+    def identities(self) -> list[str]:
+        """List each item's identity, in the order first stored."""
+        return self._db.column("SELECT identity FROM items GROUP BY identity ORDER BY min(id)")
+
+    def history(self, identity: str) -> list[Stored]:
+        """List an item's versions, with the current one last."""
+        return list(select(self._db, "identity = ? ORDER BY current, id", identity))
+
+    def current(self, identity: str) -> Stored | None:
+        return next(select(self._db, "identity = ? AND current", identity), None)
 
     def last_id(self) -> int:
         return int(self._db.value("SELECT coalesce(max(id), 0) FROM items"))
 
     def starting_with(self, prefix: str, limit: int = 2) -> list[Stored]:
-        return list(self.select("ref >= ? AND ref < ? LIMIT ?", prefix, prefix + "~", limit))
+        return list(select(self._db, "ref >= ? AND ref < ? LIMIT ?", prefix, prefix + "~", limit))
 
     def versions(self, item: Item) -> list[Stored]:
-        return list(self.select("identity = ? ORDER BY id", identity_of(item.kind, item.key)))
+        return list(select(self._db, "identity = ? ORDER BY id", identity_of(item.kind, item.key)))
 
     def involving(self, address: str) -> Iterator[Stored]:
-        """From, to or copied to this address, newest first."""
-        return self.select(
-            "id IN (SELECT item FROM parties WHERE address = ?) ORDER BY at DESC", address.lower()
+        """Yield the versions from, to or copied to this address, newest first."""
+        return select(
+            self._db,
+            "id IN (SELECT item FROM parties WHERE address = ?) ORDER BY at DESC",
+            address.lower(),
         )
-
-    def select(self, condition: str = "1", *values: object) -> Iterator[Stored]:
-        """The rows of `items` that meet an SQL condition, decoded one at a time."""
-        sql = f"SELECT id, ref, thread, current, trashed, {rows.SELECTED} FROM items"
-        found = self._db.execute(f"{sql} WHERE {condition}", *values)
-        for number, ref, thread, current, trashed, *rest in found:
-            yield Stored(number, ref, thread, bool(current), bool(trashed), rows.item_from(rest))
 
     def sources_of(self, number: int) -> list[str]:
         return self._db.column("SELECT source FROM sightings WHERE item = ?", number)
@@ -137,15 +162,26 @@ class Items:
         return thread
 
     def contacts(self) -> list[Person]:
-        """Everyone the owner has written to."""
-        return [Person(*row) for row in self._db.execute("SELECT address, name FROM contacts")]
+        return self._people.contacts()
 
     def people_at(self, domain: str) -> list[Person]:
-        sql = "SELECT DISTINCT address FROM people WHERE substr(address, -length(?1)) = ?1"
-        return [Person(address) for address in self._db.column(sql, f"@{domain}")]
+        return self._people.at_domain(domain)
+
+    def revision(self) -> int:
+        """Return a number that goes up whenever an item is added, changed or removed."""
+        return int(self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'changes'") or 0)
+
+    def never_held_any(self) -> bool:
+        """Tell whether this machine only shares the wiki, and so must keep what another wrote."""
+        return not self.revision()
+
+    def changed_since(self, number: int, ref: str) -> bool:
+        """Tell whether the ref's last change has this number or a later one."""
+        sql = "SELECT 1 FROM changes WHERE ref = ? AND number >= ?"
+        return bool(self._db.value(sql, ref, number))
 
     def changes(self, after: int, limit: int = 1000) -> list[tuple[int, str]]:
-        """Numbered refs that were added, replaced, sighted, trashed or deleted since `after`."""
+        """List the refs added, replaced, sighted, trashed or deleted since change `after`."""
         sql = "SELECT number, ref FROM changes WHERE number > ? ORDER BY number LIMIT ?"
         return self._db.execute(sql, after, limit).fetchall()
 
@@ -161,14 +197,6 @@ class Items:
         rows.add_roles(self._db, number, item)
         return number
 
-    def _note_contacts(self, item: Item) -> None:
-        if item.origin is Origin.OWNER and item.genre is Genre.MESSAGE:
-            self._db.connection.executemany(
-                "INSERT INTO contacts VALUES (?, ?)"
-                " ON CONFLICT DO UPDATE SET name = excluded.name WHERE name = ''",
-                [(to.address, to.name) for to in (*item.to, *item.cc) if to.address],
-            )
-
     def _changed(self, condition: str, *values: object) -> None:
         self._db.execute(
             f"REPLACE INTO changes (ref) SELECT ref FROM items WHERE {condition}", *values
@@ -176,7 +204,7 @@ class Items:
 
 
 def _says_more(copy: Item, stored: Item) -> bool:
-    """The sent folder proves what the inbox could only claim; a bookmark outweighs a timeline."""
+    """Tell whether a copy outranks what is stored, as a sent mail or a bookmark does."""
     proven = copy.origin is Origin.OWNER and stored.origin is not Origin.OWNER
     return proven or (copy.origin is stored.origin and copy.weight > stored.weight)
 

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from openbrain.archive.database import Database
 
@@ -31,6 +34,16 @@ class Waiting:
     """What went wrong when a model last tried it alone, if anything."""
 
 
+class Queued(Struct, kw_only=True, omit_defaults=True):
+    """An item's place in the queue, in terms that hold in any archive. Exports store it."""
+
+    state: State
+    previous: str | None = None
+    """The ref of the version that was last read."""
+    progress: Annotated[int, Meta(ge=0, lt=2**31)] = 0
+    reason: str = ""
+
+
 _OF_SOURCE = "EXISTS (SELECT 1 FROM sightings WHERE sightings.item = queue.item AND source = ?)"
 _PENDING = "state IN ('unread', 'reread', 'second_look')"
 
@@ -51,7 +64,7 @@ class Queue:
         )
 
     def pending(self, source: str) -> list[Waiting]:
-        """Thread by thread, the most recently active first, then second looks and failures."""
+        """List what is to be read: the latest threads first, then second looks and failures."""
         rows = self._db.execute(
             f"""SELECT item, state, previous, progress, reason
                 FROM queue CROSS JOIN items ON id = item
@@ -61,6 +74,25 @@ class Queue:
             source,
         )
         return [Waiting(item, State(state), *rest) for item, state, *rest in rows]
+
+    def place_of(self, item: int) -> Queued | None:
+        """Return the item's place, or None once it has been read."""
+        sql = """SELECT state, ref, progress, reason FROM queue LEFT JOIN items ON id = previous
+                 WHERE item = ?"""
+        for state, previous, progress, reason in self._db.execute(sql, item).fetchall():
+            return Queued(state=State(state), previous=previous, progress=progress, reason=reason)
+        return None
+
+    def put_back(self, item: int, place: Queued) -> None:
+        self._db.execute(
+            "INSERT INTO queue (item, state, previous, progress, reason)"
+            " VALUES (?, ?, (SELECT id FROM items WHERE ref = ?), ?, ?)",
+            item,
+            place.state.value,
+            place.previous,
+            place.progress,
+            place.reason,
+        )
 
     def count(self, source: str) -> int:
         sql = f"SELECT count(*) FROM queue WHERE {_PENDING} AND {_OF_SOURCE}"
@@ -87,7 +119,7 @@ class Queue:
         )
 
     def aside(self, source: str) -> list[tuple[str, str]]:
-        """The ref of each item that was set aside, and why."""
+        """List the ref of each item that was set aside, and why."""
         return self._db.execute(
             "SELECT ref, reason FROM queue CROSS JOIN items ON id = item"
             f" WHERE state = 'aside' AND {_OF_SOURCE}",

@@ -38,7 +38,7 @@ class Runs:
         self._db = db
 
     def start(self, now: datetime) -> int:
-        """Numbered by the real clock, so that a restored archive repeats no number in the wiki."""
+        """Record a run. The real clock numbers it, so a restored archive repeats no number."""
         sql = """INSERT INTO runs (id, started)
                  SELECT max(?, coalesce(max(id), 0) + 1), ? FROM runs RETURNING id"""
         return int(self._db.value(sql, int(time.time()), now.isoformat()))
@@ -79,12 +79,20 @@ class Runs:
                  WHERE run = ? ORDER BY refusals.rowid"""
         return [Refused(*row) for row in self._db.execute(sql, run)]
 
+    def reasons_refused(self, item: int, most: int) -> list[str]:
+        """List why proposals that cite the item were refused, in any run."""
+        sql = "SELECT DISTINCT reason FROM refusals WHERE item = ? LIMIT ?"
+        return self._db.column(sql, item, most)
+
+    def clear_refusals(self) -> None:
+        self._db.execute("DELETE FROM refusals")
+
     def usage(self, run: int) -> dict[str, Usage]:
         rows = self._db.execute("SELECT source, tokens, cost FROM usage WHERE run = ?", run)
         return {source: Usage(tokens, cost) for source, tokens, cost in rows}
 
     def recent(self, limit: int) -> list[Run]:
-        """Newest first."""
+        """List the last runs, newest first."""
         rows = self._db.execute("SELECT id, started, ok FROM runs ORDER BY id DESC LIMIT ?", limit)
         return [
             Run(run, datetime.fromisoformat(at), None if ok is None else bool(ok), self.usage(run))

@@ -1,6 +1,6 @@
 """What the archive keeps about each source: its cursor, its health and what it skipped."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -29,7 +29,7 @@ class Sources:
                 self._db.execute("REPLACE INTO cursors VALUES (?, ?, ?)", source, key, value)
 
     def since(self, source: str) -> datetime | None:
-        """How far back the cursor reaches."""
+        """Return how far back the cursor reaches."""
         return _time(self._db.value("SELECT since FROM sources WHERE name = ?", source))
 
     def restart(self, source: str, since: datetime | None) -> None:
@@ -56,7 +56,7 @@ class Sources:
         self._set(source, last_attempt=now.isoformat(), error=error, **success)
 
     def skip(self, source: str, place: str, reason: str) -> bool:
-        """False means that this skip was already on record."""
+        """Record what could not be fetched. False means that it was already on record."""
         sql = "INSERT INTO skips VALUES (?, ?, ?3) ON CONFLICT DO UPDATE SET reason = ?3"
         return bool(self._db.execute(f"{sql} WHERE reason != ?3", source, place, reason).rowcount)
 
@@ -74,6 +74,26 @@ class Sources:
         sql = """SELECT count(DISTINCT identity) FROM items INDEXED BY items_by_identity
                  CROSS JOIN sightings ON id = item WHERE source = ?"""
         return int(self._db.value(sql, source))
+
+    def with_items(self) -> list[str]:
+        """List the sources that brought an item, removed ones too."""
+        return self._db.column("SELECT DISTINCT source FROM sightings")
+
+    def has_items(self, source: str) -> bool:
+        sql = "SELECT 1 FROM sightings WHERE source = ? COLLATE NOCASE LIMIT 1"
+        return bool(self._db.value(sql, source))
+
+    def scrub(self, cleaned: Callable[[str], str], places: Collection[str]) -> None:
+        """Clean the errors, and drop the skips at `places` and all that `cleaned` would change."""
+        for source, place, reason in self._db.execute("SELECT * FROM skips").fetchall():
+            if place in places or cleaned(f"{place} {reason}") != f"{place} {reason}":
+                self.unskip(source, place)
+        for name, error in self._db.execute("SELECT name, error FROM sources").fetchall():
+            if error and cleaned(error) != error:
+                self._set(name, error=cleaned(error))
+        for source, key in self._db.execute("SELECT source, key FROM cursors").fetchall():
+            if cleaned(key) != key:
+                self.move_cursor(source, {key: None})
 
     def _set(self, source: str, **columns: str | None) -> None:
         with self._db.transaction():

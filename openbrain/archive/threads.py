@@ -6,7 +6,7 @@ from openbrain.text.digest import digest
 
 
 def thread_for(db: Database, item: Item) -> int:
-    """The item's thread. Threads that it shows to be one are merged into the oldest."""
+    """Return the item's thread. Threads that it shows to be one are merged into the oldest."""
     links = [digest(item.kind, link) for link in item.threads or (item.key,)]
     known = {db.value("SELECT thread FROM links WHERE link = ?", link) for link in links}
     threads = {

@@ -83,9 +83,8 @@ def options_left(settings: Settings, present: Ledger) -> list[tuple[str, str]]:
 
 
 def scrub(archive: Archive) -> None:
-    """Deleted rows linger in free pages and in the write-ahead log."""
-    archive.execute("VACUUM")
-    if archive.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+    """Wipe the bytes of deleted rows from the archive's files."""
+    if not archive.erase_deleted():
         raise OpenBrainError(
             "Another process is reading the archive, so the purge is not finished.",
             "Close it, and run `openbrain forget --purge`.",

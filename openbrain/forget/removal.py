@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import partial
 
 from openbrain.archive import Archive
 from openbrain.forget import tombstones
@@ -90,15 +91,12 @@ def _words(text: str) -> tuple[str, ...]:
 
 def _survey_items(workspace: Workspace, draft: Draft, removal: Removal, found: _Openings) -> None:
     archive, ledger = workspace.archive, draft.ledger
-    rows = archive.execute(
-        "SELECT identity, ref FROM items"
-        " UNION SELECT identity, address FROM parties JOIN items ON id = item"
-    )
+    rows = archive.find.refs_and_addresses()
     identities = {identity for identity, name in rows if ledger.forgotten(identity, name)}
     cited = _ever_cited(workspace, draft) if identities else set()
     for identity in sorted(identities):
         ledger.forget(identity)
-        for stored in archive.items.select("identity = ?", identity):
+        for stored in archive.items.history(identity):
             item = stored.item
             if stored.ref in cited:
                 ledger.forget(stored.ref)
@@ -118,7 +116,7 @@ def _ever_cited(workspace: Workspace, draft: Draft) -> set[str]:
 
 
 def _survey_copies(archive: Archive, ledger: Ledger, removal: Removal, going: _Openings) -> None:
-    staying = (stored for stored in archive.items.select() if stored.id not in removal.items)
+    staying = (stored for stored in archive.items.all() if stored.id not in removal.items)
     for stored in staying:
         item = stored.item
         if going.occur_in(item.quoted):
@@ -168,26 +166,15 @@ def _is_spent(was: Page, left: Page, removal: Removal) -> bool:
 
 
 def _clear_archive(archive: Archive, ledger: Ledger, removal: Removal) -> None:
-    def names_what_went(text: str) -> bool:
-        return forgotten.text_left(text, ledger) != text
-
+    cleaned = partial(forgotten.text_left, ledger=ledger)
     archive.items.delete(removal.items)
     for number, item in removal.trimmed.items():
         archive.items.rewrite(number, item)
-    for address, name in archive.execute("SELECT address, name FROM contacts").fetchall():
-        if address in removal.contacts:
-            archive.execute("DELETE FROM contacts WHERE address = ?", address)
-        elif names_what_went(name):
-            archive.execute("UPDATE contacts SET name = '' WHERE address = ?", address)
+    for contact in archive.people.contacts():
+        if contact.address in removal.contacts:
+            archive.people.remove_contact(contact.address)
+        elif cleaned(contact.name) != contact.name:
+            archive.people.clear_name(contact.address)
     # A refused proposal may repeat anything that the reader had looked up.
-    archive.execute("DELETE FROM refusals")
-    for source, place, reason in archive.execute("SELECT * FROM skips").fetchall():
-        if place in removal.places or names_what_went(f"{place} {reason}"):
-            archive.sources.unskip(source, place)
-    for name, error in archive.execute("SELECT name, error FROM sources").fetchall():
-        if error and names_what_went(error):
-            left = forgotten.text_left(error, ledger)
-            archive.execute("UPDATE sources SET error = ? WHERE name = ?", left, name)
-    for source, key in archive.execute("SELECT source, key FROM cursors").fetchall():
-        if names_what_went(key):
-            archive.sources.move_cursor(source, {key: None})
+    archive.runs.clear_refusals()
+    archive.sources.scrub(cleaned, removal.places)

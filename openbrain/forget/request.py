@@ -136,10 +136,10 @@ def _mark_person(workspace: Workspace, draft: Draft, typed: str) -> None:
 
 def _source_name(workspace: Workspace, draft: Draft, typed: str) -> str:
     """A source that was removed is still known by its items or its page."""
-    seen = workspace.archive.column("SELECT DISTINCT source FROM sightings")
+    seen = workspace.archive.sources.with_items()
     for name in (*(source.name for source in workspace.settings.sources), *seen):
         if name.casefold() == typed.casefold():
-            return str(name)
+            return name
     page = layout.source_page(typed)
     if draft.ledger.forgotten(page):
         return typed
@@ -153,12 +153,7 @@ def _source_name(workspace: Workspace, draft: Draft, typed: str) -> str:
 
 def _mark_source(workspace: Workspace, draft: Draft, name: str) -> None:
     """An item that another source brought as well is still that source's."""
-    identities = workspace.archive.column(
-        "SELECT identity FROM items JOIN sightings ON id = item"
-        " GROUP BY identity HAVING min(source = ?)",
-        name,
-    )
-    for identity in identities:
+    for identity in workspace.archive.find.only_from(name):
         draft.ledger.forget(identity)
     page = layout.source_page(name)
     if draft.has_page(page) and all(source.name != name for source in workspace.settings.sources):

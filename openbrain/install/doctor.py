@@ -138,9 +138,9 @@ def _archive(home: Home) -> str:
             f"{home.archive} is missing.", f"{_RESTORE} Or `openbrain run` fetches anew."
         )
     with closing(Archive(home.archive)) as archive:
-        if (fault := archive.value("PRAGMA integrity_check(1)")) != "ok":
+        if fault := archive.damage(thorough=True):
             raise OpenBrainError(f"{home.archive} is damaged: {shorten(fault, 200)}.", _RESTORE)
-        return f"Intact. Items stored: {archive.value('SELECT count(*) FROM items'):,}."
+        return f"Intact. Items stored: {archive.items.count():,}."
 
 
 def _git(home: Home) -> str:

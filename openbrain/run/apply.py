@@ -102,7 +102,7 @@ def _structured(workspace: Workspace, case: Case, taken: Selection) -> None:
             previous = items.by_id(waiting.previous) if waiting.previous else None
             structured.note_tasks(case, stored, trust, previous.item if previous else None)
         if item.events:
-            series = items.select(f"thread = ? AND current LIMIT {ROUTINE + 1}", stored.thread)
+            series = workspace.archive.find.in_thread(stored.thread, ROUTINE + 1)
             recurring = sum(len(other.item.events) for other in series) > ROUTINE
             structured.note_events(case, stored, trust, recurring=recurring)
 

@@ -67,11 +67,7 @@ class Interests:
 
 def outranked(archive: Archive, source: str, interests: Interests) -> list[int]:
     """The queued feed items that are not among the best. They stay searchable in the archive."""
-    queued = archive.items.select(
-        "genre = 'feed' AND id IN (SELECT item FROM queue JOIN sightings USING (item)"
-        " WHERE source = ? AND state IN ('unread', 'reread'))",
-        source,
-    )
+    queued = archive.find.queued_feed_items(source)
     ranked = sorted((-interests.score(stored.item), stored.id) for stored in queued)
     return [item for rank, (score, item) in enumerate(ranked) if rank >= CANDIDATES or not score]
 

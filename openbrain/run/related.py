@@ -16,11 +16,6 @@ SECOND_LOOKS = 6
 """The most items that a new loop sends back to a reader from its thread, and from others."""
 SEARCHED = 60
 
-_BETWEEN = """genre = 'message' AND id IN (SELECT item FROM parties JOIN items ON id = item
-              WHERE address = ? AND (role = 'author' OR origin = 'owner'))"""
-_SENT = "genre = 'message' AND origin = 'owner'"
-_DOCUMENTS = "genre != 'message' AND genre = 'document'"  # the first term selects the partial index
-
 
 def with_entries(
     passages: Sequence[Passage],
@@ -69,10 +64,7 @@ def later_items(entry: Entry, archive: Archive, people: People, owner: Owner) ->
     if last is None:
         return []
     wanted = keywords(f"{entry.text} {last.item.title}")
-
-    def later(condition: str, *values: object) -> list[Stored]:
-        sql = f"{condition} AND current AND at > ? ORDER BY at LIMIT {SEARCHED}"
-        return list(archive.items.select(sql, *values, last.item.at.timestamp()))
+    find, after = archive.find, last.item.at
 
     def shared(stored: Stored) -> int:
         return len(wanted & keywords(f"{stored.item.title} {stored.item.text[:20_000]}"))
@@ -83,13 +75,16 @@ def later_items(entry: Entry, archive: Archive, people: People, owner: Owner) ->
         stored
         for address in party
         if not owner.has_address(address)
-        for stored in later(_BETWEEN, address)
+        for stored in find.later_between(address, after, SEARCHED)
         if shared(stored) >= 1
     ]
-    others += (s for where in (_SENT, _DOCUMENTS) for s in later(where) if shared(s) >= 2)
+    written = find.later_sent(after, SEARCHED) + find.later_documents(after, SEARCHED)
+    others += (s for s in written if shared(s) >= 2)
     elsewhere = {s.id: shared(s) for s in others if s.thread != last.thread}
     closest = sorted(elsewhere, key=lambda item: -elsewhere[item])[:SECOND_LOOKS]
-    return [stored.id for stored in later("thread = ?", last.thread)[:SECOND_LOOKS]] + closest
+    return [
+        stored.id for stored in find.later_in_thread(last.thread, after, SECOND_LOOKS)
+    ] + closest
 
 
 def _keywords(passage: Passage) -> frozenset[str]:

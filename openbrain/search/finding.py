@@ -100,13 +100,12 @@ def _facets(
 
 def _source_facet(workspace: Workspace, name: str) -> str:
     """A source that was removed is still known by its items."""
-    sighted = "SELECT 1 FROM sightings WHERE source = ? COLLATE NOCASE LIMIT 1"
     try:
         return contents.source_facet(workspace.settings.source(name).name)
     except UsageError:
         if name.casefold() == contents.WIKI:
             return contents.WIKI
-        if workspace.archive.value(sighted, one_line(name)):
+        if workspace.archive.sources.has_items(one_line(name)):
             return contents.source_facet(name)
         raise
 

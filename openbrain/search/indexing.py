@@ -95,8 +95,7 @@ def _cursor(index: Index) -> tuple[int, str]:
 def _cursor_holds(workspace: Workspace, index: Index) -> bool:
     """False for another archive, such as one restored from a backup."""
     number, ref = _cursor(index)
-    sql = "SELECT 1 FROM changes WHERE ref = ? AND number >= ?"
-    return not ref or bool(workspace.archive.value(sql, ref, number))
+    return not ref or workspace.archive.items.changed_since(number, ref)
 
 
 def _follow_wiki(workspace: Workspace, index: Index) -> None:

@@ -43,7 +43,7 @@ def with_index(workspace: Workspace, work: Callable[[Index], T]) -> T:
 def _check_archive(workspace: Workspace) -> None:
     """The work reads two databases, and SQLite's error does not say which one is damaged."""
     with storage_errors(workspace.home):
-        if workspace.archive.value("PRAGMA quick_check(1)") != "ok":
+        if workspace.archive.damage():
             raise OpenBrainError(
                 f"{workspace.home.archive} is damaged.", "Run `openbrain restore`."
             )

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import msgspec
 
+from openbrain.archive.view import attach_items
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.workspace import Workspace
@@ -48,24 +49,6 @@ FACTS: dict[str, Callable[[Entry], object]] = {
     **_SHARED,
 }
 _EVIDENCE = ("entry", "item", "day", "author", "quote")
-_ITEMS = """
-    CREATE TEMP VIEW items AS SELECT
-        ref,
-        kind,
-        (SELECT group_concat(source) FROM archive.sightings WHERE item = id) AS source,
-        written AS at,
-        (SELECT address FROM archive.parties WHERE item = id AND role = 'author') AS author,
-        (SELECT nullif(name, '') FROM archive.roles JOIN archive.people USING (person)
-            WHERE item = id AND role = 'author') AS author_name,
-        (SELECT group_concat(address) FROM archive.parties WHERE item = id AND role = 'to')
-            AS recipients,
-        nullif(title, '') AS title,
-        text,
-        nullif(url, '') AS url,
-        nullif(path, '') AS path,
-        genre,
-        thread
-    FROM archive.items WHERE current AND NOT trashed"""
 _READING = {
     sqlite3.SQLITE_SELECT,
     sqlite3.SQLITE_READ,
@@ -115,8 +98,7 @@ def _create_views(db: sqlite3.Connection, workspace: Workspace) -> None:
         _fill(db, name, list(columns), ([get(e) for get in columns.values()] for e in held))
     cited = ((e.id, c.ref, c.day, c.author, c.quote) for e in entries for c in e.evidence)
     _fill(db, "evidence", _EVIDENCE, cited)
-    db.execute("ATTACH ? AS archive", [f"{workspace.archive.path.absolute().as_uri()}?mode=ro"])
-    db.execute(_ITEMS)
+    attach_items(db, workspace.archive.path)
     db.execute("SELECT * FROM json_each('[]')")  # its first use counts as a write
 
 

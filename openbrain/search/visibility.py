@@ -42,6 +42,7 @@ class Visibility:
         self.scope = scope or EVERYTHING
         self._draft = draft
         self._items = workspace.archive.items
+        self._find = workspace.archive.find
         private = workspace.settings.private
         self._people = {fold(name).strip() for name in private.people} - {""}
         self._labels = set(map(fold, private.labels))
@@ -134,7 +135,7 @@ class Visibility:
         if not stored.item.quoted.strip():
             return False
         quoted = fold(stored.item.quoted)
-        earlier = self._items.select("thread = ? AND id != ?", stored.thread, stored.id)
+        earlier = self._find.rest_of_thread(stored)
         return any(name in quoted for name in self._people) or any(
             other.item.at <= stored.item.at and self._is_private_item(other) for other in earlier
         )

@@ -13,7 +13,6 @@ from openbrain.forget.removal import carry_out, survey
 from openbrain.sync import remote
 from openbrain.sync.incoming import read_wiki
 from openbrain.sync.merging import Merge, Version
-from openbrain.views.items import holds_no_items
 from openbrain.wiki import forgotten, ledger
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.git import Git
@@ -141,7 +140,7 @@ class _Exchange:
 
     def _merge(self, draft: Draft, texts: dict[str, str], base: dict[str, str]) -> None:
         theirs, ours = _version(texts, draft), Version(Draft(draft.save(), draft.today))
-        generates = not holds_no_items(self._workspace.archive)
+        generates = not self._workspace.archive.items.never_held_any()
         merge = Merge(_version(base, draft), ours, theirs, generates=generates)
         merge.into(draft)
         pages.refresh(self._workspace, draft)

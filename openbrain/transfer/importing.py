@@ -121,7 +121,7 @@ def _with_source(workspace: Workspace, name: str) -> tuple[Workspace, Source]:
 def _is_outdated(workspace: Workspace, item: Item) -> bool:
     """An export is a snapshot. It replaces no later version, nor one that a source keeps fresh."""
     items, identity = workspace.archive.items, identity_of(item.kind, item.key)
-    held = next(items.select("identity = ? AND current", identity), None)
+    held = items.current(identity)
     if held is None:
         return False
     live = {source.name for source in workspace.settings.sources if source.kind != imported.KIND}

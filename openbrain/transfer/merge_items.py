@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from openbrain.archive.items import Stored, identity_of
+from openbrain.archive.queue import Queued
 from openbrain.config.settings import Source
 from openbrain.run.gather import Intake
 from openbrain.run.report import SourceReport
 from openbrain.sources import imported
-from openbrain.transfer.own_format import History, Queued, Version, queued
+from openbrain.transfer.own_format import History, Version
 from openbrain.wiki.forgotten import item_left
 from openbrain.wiki.ledger import Ledger
 from openbrain.workspace import Workspace
@@ -36,14 +37,14 @@ class ItemMerge:
             return False
         before = items.versions(latest.item)
         ours = next((stored for stored in before if stored.current), None)
-        our_place = queued(self._archive, ours.id) if ours else None
+        our_place = self._archive.queue.place_of(ours.id) if ours else None
         for version in history.versions:
             self._store(version, identity)
         if {version.ref for version in history.versions} <= {stored.ref for stored in before}:
             return False
         if ours and not _supersedes(history, ours, before):
             self._settle(ours, ours.trashed, our_place)
-        elif theirs := next(items.select("identity = ? AND current", identity), None):
+        elif theirs := items.current(identity):
             self._settle(theirs, history.trashed, latest.queued)
         return len(items.versions(latest.item)) > len(before)
 
@@ -55,8 +56,7 @@ class ItemMerge:
             intake = Intake(self._workspace, sources[0], self._report, self._ledger)
             intake.store([item_left(version.item, self._ledger)])
             # Evidence cites the ref, which outlives words that were since redacted or forgotten.
-            sql = "UPDATE items SET ref = ? WHERE identity = ? AND id > ?"
-            archive.execute(sql, version.ref, identity, last)
+            archive.items.rename(identity, version.ref, stored_after=last)
         if stored := archive.items.get(version.ref):
             for source in sources:
                 archive.items.sight(stored.id, source.name)
@@ -70,15 +70,7 @@ class ItemMerge:
         self._archive.items.make_current(current.id, trashed=trashed)
         self._archive.queue.finish(s.id for s in self._archive.items.versions(current.item))
         if place:
-            self._archive.execute(
-                "INSERT INTO queue (item, state, previous, progress, reason)"
-                " VALUES (?, ?, (SELECT id FROM items WHERE ref = ?), ?, ?)",
-                current.id,
-                place.state.value,
-                place.previous,
-                place.progress,
-                place.reason,
-            )
+            self._archive.queue.put_back(current.id, place)
 
 
 def _supersedes(history: History, ours: Stored, known: list[Stored]) -> bool:

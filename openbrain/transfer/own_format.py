@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO, TypeVar
 
@@ -10,7 +11,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from openbrain.archive import Archive
-from openbrain.archive.queue import State
+from openbrain.archive.queue import Queued
 from openbrain.config.settings import FORMAT_VERSION as SETTINGS_VERSION
 from openbrain.config.settings import Name, Settings, Source
 from openbrain.errors import OpenBrainError
@@ -24,14 +25,6 @@ VERSION = 1
 
 _SIGN_IN = re.compile(r"(?<=://)[^/@\s]+(?=@)")
 _T = TypeVar("_T")
-
-
-class Queued(Struct, kw_only=True, omit_defaults=True):
-    state: State
-    previous: str | None = None
-    """The ref of the version that was last read."""
-    progress: Annotated[int, Meta(ge=0, lt=2**31)] = 0
-    reason: str = ""
 
 
 class Version(Struct, kw_only=True, omit_defaults=True):
@@ -87,12 +80,11 @@ def write(workspace: Workspace, out: BinaryIO) -> None:
     """The brain as it is at one moment, even during a run. Each item has a line of its own."""
     archive, settings, home = workspace.archive, workspace.settings, workspace.home
     brief = home.brief.read_text("utf-8-sig", errors="replace") if home.brief.exists() else ""
-    with workspace.wiki.locked():
-        draft = workspace.wiki.read()
-        draft.require_readable()
-        archive.execute("BEGIN")
-        archive.value("SELECT 1 FROM items LIMIT 1")  # SQLite takes its snapshot at the first read
-    with archive.connection:
+    with ExitStack() as held:
+        with workspace.wiki.locked():
+            draft = workspace.wiki.read()
+            draft.require_readable()
+            held.enter_context(archive.snapshot())
         head = {
             VERSION_KEY: VERSION,
             "exported": settings.now(),
@@ -107,23 +99,15 @@ def write(workspace: Workspace, out: BinaryIO) -> None:
         out.write(b"\n  ]\n}\n")
 
 
-def queued(archive: Archive, number: int) -> Queued | None:
-    sql = """SELECT state, ref, progress, reason FROM queue LEFT JOIN items ON id = previous
-             WHERE item = ?"""
-    for state, previous, progress, reason in archive.execute(sql, number).fetchall():
-        return Queued(state=State(state), previous=previous, progress=progress, reason=reason)
-    return None
-
-
 def _histories(archive: Archive) -> Iterator[History]:
-    for identity in archive.column("SELECT identity FROM items GROUP BY identity ORDER BY min(id)"):
-        stored = list(archive.items.select("identity = ? ORDER BY current, id", identity))
+    for identity in archive.items.identities():
+        stored = archive.items.history(identity)
         versions = [
             Version(
                 ref=version.ref,
                 sources=archive.items.sources_of(version.id),
                 item=version.item,
-                queued=queued(archive, version.id),
+                queued=archive.queue.place_of(version.id),
             )
             for version in stored
         ]

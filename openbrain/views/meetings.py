@@ -35,14 +35,9 @@ def meetings(
     workspace: Workspace, draft: Draft, loops: Sequence[Entry], visible: "Visibility | None"
 ) -> list[Meeting]:
     """In the order of the day. An appointment that is an entry of the wiki is left out."""
-    # The second test lets SQLite use its index of all that is not a message.
-    condition = "genre = 'record' AND genre != 'message' AND current AND NOT trashed"
-    records = workspace.archive.items.select(
-        f"{condition} AND instr(details, ?)", f'"day":"{draft.today}"'
-    )
     events = [
         (stored, event)
-        for stored in list(records)
+        for stored in workspace.archive.find.records_on(draft.today)
         for event in stored.item.events
         if event.day == draft.today and not event.cancelled
         if event.attendees or not draft.get(entry_id(Kind.LOGISTICS, "event", event.key))

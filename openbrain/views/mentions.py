@@ -7,7 +7,6 @@ from datetime import date, timedelta
 from openbrain.config.settings import Private
 from openbrain.sources.item import Genre
 from openbrain.text.words import keywords, stem
-from openbrain.views.items import latest
 from openbrain.views.phrases import phrases
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
@@ -59,7 +58,7 @@ def recent(workspace: Workspace, draft: Draft, private: list[Entry]) -> Recent:
     visible = Visibility(workspace, Scope() if limited else None, draft)
     found = Recent(names=set(keywords(settings.owner.name)))
     lower_case = set[str]()
-    for stored in latest(archive, GENRES, settings.now(), WINDOW, MOST_ITEMS):
+    for stored in archive.find.latest(GENRES, settings.now(), WINDOW, MOST_ITEMS):
         item, trust = stored.item, book.of(stored.item)
         if trust is Trust.IMPOSTOR or not visible.allows_item(stored):
             continue

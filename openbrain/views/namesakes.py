@@ -8,7 +8,6 @@ from openbrain.archive.items import Stored
 from openbrain.sources.item import Person
 from openbrain.text.clean import shorten
 from openbrain.text.words import fold
-from openbrain.views.items import messages_with
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Evidence, Kind, Status, entry_id
@@ -82,7 +81,7 @@ def settle(workspace: Workspace, draft: Draft, people: People) -> None:
             _part(people, address)
         elif yes and entry.id not in ledger.all(JOINED) and not ledger.forgotten(*pair):
             ledger.set(JOINED, entry.id)
-            names = {person.address: person.name for person in workspace.archive.items.contacts()}
+            names = {person.address: person.name for person in workspace.archive.people.contacts()}
             join(draft, people, address, Person(known, names.get(known, "")))
             read_again(workspace, address)
         elif entry.live and address in people.aliases(known):  # the owner put it on the page
@@ -107,7 +106,7 @@ def join(draft: Draft, people: People, address: str, known: Person) -> None:
 
 def read_again(workspace: Workspace, address: str) -> None:
     """Queue what came from an address before it was known."""
-    for stored in messages_with(workspace.archive, address, MOST_REREAD):
+    for stored in workspace.archive.find.messages_with(address, MOST_REREAD):
         if stored.item.author.address == address:
             workspace.archive.queue.add(stored.id)
 

@@ -5,7 +5,6 @@ from datetime import date, timedelta
 
 from openbrain.text.digest import digest
 from openbrain.views.index import title_of
-from openbrain.views.items import holds_no_items, revision, sightings
 from openbrain.views.screen import count
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
@@ -35,12 +34,12 @@ def refresh(workspace: Workspace, draft: Draft, private: list[Entry]) -> None:
     paths = [p for p in draft.paths if p.startswith("sources/") and p not in draft.problems]
 
     def state() -> str:
-        read = revision(archive), [archive.queue.count(name) for name in names.values()]
+        read = archive.items.revision(), [archive.queue.count(name) for name in names.values()]
         shown = [draft.page(path).regions.get(REGION) for path in paths]
         inputs = read, names, shown, settings.private, sorted(draft.ledger.all("undone"))
         return digest(repr(inputs), *filter(_is_linked, draft.paths), *(e.id for e in private))
 
-    if holds_no_items(archive) or archive.note(REGION) == state():
+    if archive.items.never_held_any() or archive.note(REGION) == state():
         return
     news = _by_source(workspace, draft)
     for path in paths:
@@ -63,7 +62,7 @@ def _by_source(workspace: Workspace, draft: Draft) -> dict[str, News]:
         for cited in entry.evidence if entry.kind in _NOUNS and _is_linked(entry.page) else ():
             citing[cited.ref].append((min(cited.day, draft.today), entry))
     brought = defaultdict[str, list[tuple[date, Entry]]](list)
-    for ref, source in sightings(workspace.archive, citing):
+    for ref, source in workspace.archive.find.sightings(citing):
         brought[source] += citing[ref]
     visible, news = Visibility(workspace, Scope(), draft), defaultdict[str, News](dict)
     for source, heard in brought.items():

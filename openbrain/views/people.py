@@ -5,7 +5,6 @@ from datetime import date
 
 from openbrain.sources.item import Origin
 from openbrain.views.agenda import by_date
-from openbrain.views.items import holds_no_items, messages_with
 from openbrain.views.mirrors import mirrored, under
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Direction, Entry, Kind
@@ -26,7 +25,7 @@ def refresh(workspace: Workspace, draft: Draft, people: People) -> None:
         if path in draft.problems:
             continue
         page = draft.page(path)
-        if not holds_no_items(workspace.archive):
+        if not workspace.archive.items.never_held_any():
             contact = _last_contact(workspace, addresses)
             if contact or "contact" in page.regions:
                 page.set_region("contact", contact)
@@ -43,7 +42,7 @@ def _last_contact(workspace: Workspace, addresses: tuple[str, ...]) -> list[str]
     now = settings.now()
     for address in addresses:
         found = set[str]()
-        for stored in messages_with(workspace.archive, address, LOOK_BACK):
+        for stored in workspace.archive.find.messages_with(address, LOOK_BACK):
             item = stored.item
             theirs = item.author.address == address and item.origin is not Origin.FORGED
             if item.at <= now and (theirs or item.origin is Origin.OWNER):

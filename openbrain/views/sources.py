@@ -1,6 +1,5 @@
 """The head of each source's page."""
 
-from openbrain.views.items import holds_no_items
 from openbrain.views.screen import count
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
@@ -21,11 +20,11 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
         if unread := archive.queue.count(source.name):
             state += f", {unread:,} of them still unread"
         state += "."
-        if holds_no_items(archive) and REGION in page.regions:
+        if archive.items.never_held_any() and REGION in page.regions:
             state = next(reversed(page.regions[REGION].lines[1:-1]), state)  # the other machine's
         goal = f"{'Paused. ' * source.paused}Goal: {escape_inline(goal_of(source))}"
         page.set_region(REGION, [goal, "", state])
-    for path in () if holds_no_items(archive) else draft.paths:
+    for path in () if archive.items.never_held_any() else draft.paths:
         left = path.startswith("sources/") and path not in sources and path not in draft.problems
         if left and REGION in draft.page(path).regions:
             draft.page(path).set_region(REGION, ["This source was removed."])

@@ -8,7 +8,6 @@ from datetime import timedelta
 from openbrain.text.digest import digest
 from openbrain.text.words import keywords
 from openbrain.views.ages import recorded
-from openbrain.views.items import holds_no_items, revision
 from openbrain.views.mentions import Mention, Recent, recent
 from openbrain.views.screen import count
 from openbrain.views.subjects import subject_pages
@@ -63,12 +62,19 @@ def refresh(workspace: Workspace, draft: Draft, private: list[Entry]) -> None:
     subjects = subject_pages(draft)
 
     def state() -> str:
-        inputs = (revision(archive), workspace.settings.private, subjects, page.regions.get(REGION))
+        inputs = (
+            archive.items.revision(),
+            workspace.settings.private,
+            subjects,
+            page.regions.get(REGION),
+        )
         return digest(repr(inputs), *(f"{entry.id} {entry.text}" for entry in private))
 
-    if REGION in page.regions and (holds_no_items(archive) or archive.note(REGION) == state()):
+    if REGION in page.regions and (
+        archive.items.never_held_any() or archive.note(REGION) == state()
+    ):
         return
-    found = Recent() if holds_no_items(archive) else recent(workspace, draft, private)
+    found = Recent() if archive.items.never_held_any() else recent(workspace, draft, private)
     # The name of the owner's own firm is in everything, and so says nothing.
     domains = (own.rpartition("@")[2].rpartition(".")[0] for own in workspace.settings.owner.emails)
     firms = {word for domain in domains for word in keywords(domain)}

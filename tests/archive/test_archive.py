@@ -28,7 +28,7 @@ def test_a_chain_of_replies_is_one_thread_in_any_order(archive, order):
     with archive.transaction():
         for links in (*order, "d", "z"):
             archive.items.add("mail", item(links, threads=tuple(links)), NOW)
-    assert len({stored.thread for stored in archive.items.select()}) == 2
+    assert len({stored.thread for stored in archive.items.all()}) == 2
 
 
 def test_versions_stay_and_an_edit_is_compared_with_the_last_one_read(archive):
@@ -39,7 +39,7 @@ def test_versions_stay_and_an_edit_is_compared_with_the_last_one_read(archive):
         False,
         True,
     ]
-    assert [(s.item.text, s.current) for s in archive.items.select()] == [
+    assert [(s.item.text, s.current) for s in archive.items.all()] == [
         ("one", False),
         ("two", False),
         ("three", True),
@@ -74,7 +74,7 @@ def test_every_field_comes_back_as_it_went_in(archive):
     assert all(getattr(full, field.name) != field.default for field in fields(Item))
     for each in (full, item("bare")):
         archive.items.add("mail", each, NOW)
-    first, second = (stored.item for stored in archive.items.select())
+    first, second = (stored.item for stored in archive.items.all())
     assert (first, second, first.at.isoformat()) == (full, item("bare"), full.at.isoformat())
     assert [len(list(archive.items.involving(a))) for a in ("ANN@a.example", "")] == [1, 0]
 
@@ -83,12 +83,12 @@ def test_a_person_is_stored_once_and_goes_with_their_last_item(archive):
     ann = Person("ann@a.example", "Ann")
     for key in "ab":
         archive.items.add("mail", item(key, author=ann), NOW)
-    assert archive.column("SELECT name FROM people") == ["Ann"]
+    assert archive._db.column("SELECT name FROM people") == ["Ann"]
     archive.items.rewrite(1, item("a", author=replace(ann, name="A.")))
     archive.items.delete([2])
-    assert archive.column("SELECT name FROM people") == ["A."]
+    assert archive._db.column("SELECT name FROM people") == ["A."]
     archive.items.delete([1])
-    assert archive.column("SELECT name FROM people") == []
+    assert archive._db.column("SELECT name FROM people") == []
 
 
 def test_a_migration_follows_a_backup_and_is_all_or_nothing(archive, monkeypatch):
@@ -99,9 +99,9 @@ def test_a_migration_follows_a_backup_and_is_all_or_nothing(archive, monkeypatch
         Archive(archive.path)
     monkeypatch.setattr(database, "MIGRATIONS", (*released, ("CREATE TABLE new (a)",)))
     with closing(
-        Archive(archive.path, lambda: backups.append(archive.value("PRAGMA user_version")))
+        Archive(archive.path, lambda: backups.append(archive._db.value("PRAGMA user_version")))
     ) as new:
-        assert (backups, len(list(new.items.select()))) == ([len(released)], 1)
+        assert (backups, len(list(new.items.all()))) == ([len(released)], 1)
     monkeypatch.setattr(database, "MIGRATIONS", released)
     with pytest.raises(OpenBrainError, match="newer OpenBrain"):
         Archive(archive.path)

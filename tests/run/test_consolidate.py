@@ -175,7 +175,7 @@ def test_bulk_mail_that_nothing_cites_is_deleted_after_ninety_days(maya, model):
 
     def stored():
         with maya.open() as workspace:
-            return {each.item.title: each.ref for each in workspace.archive.items.select()}
+            return {each.item.title: each.ref for each in workspace.archive.items.all()}
 
     maya.write("notes/mine.md", f"See {stored()['Cited']}.\n")
     night(maya, "2026-05-31")

@@ -40,4 +40,4 @@ def bring(rig, name, content, *flags):
 def held(rig):
     """The current version of every item."""
     with rig.open() as workspace:
-        return [stored.item for stored in workspace.archive.items.select("current ORDER BY id")]
+        return [stored.item for stored in workspace.archive.items.all() if stored.current]

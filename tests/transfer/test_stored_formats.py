@@ -127,7 +127,9 @@ def test_a_migrated_archive_has_the_schema_of_a_new_one(old, tmp_path):
     """Fails if a released step of the migrations is edited."""
     sql = "SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name"
     with closing(Archive(tmp_path / "new.db")) as new, old.open() as workspace:
-        fresh, migrated = ([s.split() for s in db.column(sql)] for db in (new, workspace.archive))
+        fresh, migrated = (
+            [s.split() for s in db._db.column(sql)] for db in (new, workspace.archive)
+        )
     assert migrated == fresh
 
 

@@ -1,8 +1,10 @@
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import httpx
 import pytest
@@ -62,8 +64,8 @@ def test_get_changes_nothing_and_every_answer_has_the_policy(morning, web):
     morning.edit("- [ ] Run", "- [x] Run")
 
     def state():
-        with morning.open() as workspace:
-            rows = list(workspace.archive.connection.iterdump())
+        with closing(sqlite3.connect(morning.home.archive)) as archive:
+            rows = list(archive.iterdump())
         return morning.pages(), morning.git("rev-parse", "HEAD"), rows
 
     before = state()

@@ -87,7 +87,7 @@ def test_a_receipt_marks_its_sentence_and_links_only_to_web_addresses(morning, w
 
 def test_a_receipt_whose_item_is_on_another_machine_still_has_its_quote(morning, web):
     with morning.open() as workspace:
-        workspace.archive.items.delete(workspace.archive.column("SELECT id FROM items"))
+        workspace.archive.items.delete([stored.id for stored in workspace.archive.items.all()])
     assert text_of(web.get(f"/entry/{PLAN}"), "//mark") == ASK
 
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from datetime import date, timedelta
 
 from openbrain.run.consolidate.owners import is_the_owners
-from openbrain.sources.item import BOOKMARK, Origin
 from openbrain.views.ages import LISTED, REVIEWED, SHELVED, is_old, last_heard, recorded
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
@@ -86,14 +85,7 @@ def delete_uncited_items(workspace: Workspace, draft: Draft) -> None:
     """Feeds and bulk mail would otherwise fill the archive. What the owner wrote or saved stays."""
     archive = workspace.archive
     before = workspace.settings.now() - timedelta(days=ITEM_DAYS)
-    old = archive.execute(
-        """SELECT id, ref FROM items WHERE genre != 'message' AND genre IN ('feed', 'bulk')
-           AND stored < ? AND id NOT IN (SELECT item FROM queue WHERE state IN ('unread', 'reread'))
-           AND origin != ? AND weight < ?""",
-        before.timestamp(),
-        Origin.OWNER.value,
-        BOOKMARK,
-    ).fetchall()
+    old = archive.find.expired(before)
     cited = {ref for text in draft.texts.values() for ref in _REF.findall(text)} if old else set()
     if unused := [number for number, ref in old if ref not in cited]:
         archive.items.delete(unused)

@@ -5,7 +5,6 @@ from datetime import timedelta
 
 from openbrain.archive.items import Stored
 from openbrain.sources.item import Origin, Person
-from openbrain.views.items import latest
 from openbrain.workspace import Workspace
 
 WINDOW = timedelta(days=180)
@@ -40,7 +39,9 @@ def dealings(workspace: Workspace) -> dict[str, Dealings]:
         known.person = known.person if known.person.name else person
         return known
 
-    for stored in latest(workspace.archive, ("message",), settings.now(), WINDOW, MOST_MESSAGES):
+    for stored in workspace.archive.find.latest(
+        ("message",), settings.now(), WINDOW, MOST_MESSAGES
+    ):
         item = stored.item
         if item.origin is Origin.OWNER:
             for person in item.to:

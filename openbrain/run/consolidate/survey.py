@@ -10,7 +10,6 @@ from openbrain.text.digest import digest
 from openbrain.text.sentences import split
 from openbrain.text.words import words
 from openbrain.views import namesakes
-from openbrain.views.items import holds_no_items, messages_with, revision
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, Status
 from openbrain.wiki.people import People, name_of
@@ -38,8 +37,8 @@ def survey(workspace: Workspace, draft: Draft) -> None:
         if entry.party and not entry.unconfirmed and entry.status is not Status.DROPPED
     }
     answered = (entry.id for entry in draft.entries(Kind.QUESTION) if entry.answer)
-    state = digest(str(revision(archive)), *sorted(in_loops), *answered)
-    if not holds_no_items(archive) and archive.note("people") != state:
+    state = digest(str(archive.items.revision()), *sorted(in_loops), *answered)
+    if not archive.items.never_held_any() and archive.note("people") != state:
         _Survey(workspace, draft, in_loops).take()
         archive.set_note("people", state)
 
@@ -50,7 +49,7 @@ class _Survey:
 
         self._workspace, self._draft, self._in_loops = workspace, draft, in_loops
         self._people = People(draft)
-        self._contacts = workspace.archive.items.contacts()
+        self._contacts = workspace.archive.people.contacts()
         self._book = TrustBook(workspace.settings.owner, workspace.archive.items, self._people)
 
     def take(self) -> None:
@@ -73,7 +72,7 @@ class _Survey:
             groups[self._name(each.person)].append(each)
         for contact in self._contacts:
             if contact.address not in recent and (group := groups.get(self._name(contact))):
-                last = messages_with(self._workspace.archive, contact.address, 1)
+                last = self._workspace.archive.find.messages_with(contact.address, 1)
                 group += (Dealings(contact, stored) for stored in last)
         return list(groups.values())
 
@@ -135,7 +134,7 @@ class _Survey:
         mention = re.compile(rf"(?i)(?<![\w.+-]){re.escape(theirs)}(?!\.?[\w-])")
         return any(
             mention.search(said) and _MY_ADDRESS.search(said) and not _WARNING.search(said)
-            for stored in messages_with(self._workspace.archive, ours, LOOK_BACK)
+            for stored in self._workspace.archive.find.messages_with(ours, LOOK_BACK)
             if stored.item.author.address == ours and stored.item.origin is not Origin.FORGED
             if theirs in stored.item.text.lower()
             for said in split(stored.item.text)

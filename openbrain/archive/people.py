@@ -1,0 +1,39 @@
+"""The people in the archive: everyone an item names, and those the owner has written to."""
+
+from openbrain.archive.database import Database
+from openbrain.sources.item import Genre, Item, Origin, Person
+
+
+class AddressBook:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def contacts(self) -> list[Person]:
+        """List everyone the owner has written to."""
+        return [Person(*row) for row in self._db.execute("SELECT address, name FROM contacts")]
+
+    def is_contact(self, address: str) -> bool:
+        return bool(self._db.value("SELECT 1 FROM contacts WHERE address = ?", address))
+
+    def at_domain(self, domain: str) -> list[Person]:
+        sql = "SELECT DISTINCT address FROM people WHERE substr(address, -length(?1)) = ?1"
+        return [Person(address) for address in self._db.column(sql, f"@{domain}")]
+
+    def add_contacts(self, item: Item) -> None:
+        """Record the recipients, if the item is a message that the owner sent."""
+        if item.origin is Origin.OWNER and item.genre is Genre.MESSAGE:
+            self._db.connection.executemany(
+                "INSERT INTO contacts VALUES (?, ?)"
+                " ON CONFLICT DO UPDATE SET name = excluded.name WHERE name = ''",
+                [(to.address, to.name) for to in (*item.to, *item.cc) if to.address],
+            )
+
+    def remove_contact(self, address: str) -> None:
+        self._db.execute("DELETE FROM contacts WHERE address = ?", address)
+
+    def clear_name(self, address: str) -> None:
+        self._db.execute("UPDATE contacts SET name = '' WHERE address = ?", address)
+
+    def remove_unused_contacts(self) -> None:
+        """Remove the contacts that no item names any longer."""
+        self._db.execute("DELETE FROM contacts WHERE address NOT IN (SELECT address FROM people)")
