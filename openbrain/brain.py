@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from openbrain.actions.ask import Answer
     from openbrain.actions.memory import Memory
     from openbrain.actions.search import Hit
-    from openbrain.actions.status import Status
+    from openbrain.actions.status import StatusReport
     from openbrain.actions.undo import Logged
     from openbrain.run.report import RunReport
 
@@ -133,7 +133,7 @@ class Brain:
         with self._open() as workspace:
             return ask(workspace, question, earlier)
 
-    def status(self) -> Status:
+    def status(self) -> StatusReport:
         from openbrain.actions.status import status
 
         with self._open() as workspace:

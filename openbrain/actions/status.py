@@ -29,7 +29,7 @@ class SourceStatus:
 
 
 @dataclass(frozen=True)
-class Status:
+class StatusReport:
     ok: bool
     problems: list[str]
     """What is wrong apart from a source's own error."""
@@ -42,7 +42,7 @@ class Status:
     monthly_cap: float | None
 
 
-def status(workspace: Workspace) -> Status:
+def status(workspace: Workspace) -> StatusReport:
     settings, runs = workspace.settings, workspace.archive.runs
     usage = next((run.usage for run in runs.recent(1)), {})
     sources = [_source(workspace, s, usage.get(s.name, Usage())) for s in settings.sources]
@@ -51,7 +51,7 @@ def status(workspace: Workspace) -> Status:
         problems.append(
             f"The run due at {missed:%Y-%m-%d %H:%M} is overdue. Run `openbrain doctor`."
         )
-    return Status(
+    return StatusReport(
         ok=not (problems or any(source.error and not source.paused for source in sources)),
         problems=problems,
         sources=sources,

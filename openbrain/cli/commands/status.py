@@ -8,7 +8,7 @@ import typer
 from openbrain.cli.output import Json, complain, say, say_json
 
 if TYPE_CHECKING:
-    from openbrain.actions.status import Status
+    from openbrain.actions.status import StatusReport
 
 app = typer.Typer()
 
@@ -32,7 +32,7 @@ def status(json: Json = False) -> None:
     raise typer.Exit(0 if found.ok else 1)
 
 
-def _tell(found: "Status") -> None:
+def _tell(found: "StatusReport") -> None:
     for source in found.sources:
         state = "paused" if source.paused else "failing" if source.error else "ok"
         say(f"{source.name} ({source.kind}): {state}", bold=True)
