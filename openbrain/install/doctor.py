@@ -21,6 +21,7 @@ from openbrain.config.settings import Owner, Settings, load_settings
 from openbrain.errors import OpenBrainError
 from openbrain.install import hosts
 from openbrain.llm import tracing
+from openbrain.readers.registry import reader_kind
 from openbrain.schedule import due, jobs, system
 from openbrain.search.models import MODELS
 from openbrain.text.clean import shorten
@@ -177,8 +178,8 @@ def _search(workspace: Workspace) -> str:
 
 def _model(home: Home, settings: Settings) -> str:
     model = settings.model
-    if model.name == "builtin":
-        return "The built-in reader needs nothing."
+    if not (reader := reader_kind(model)).uses_model:
+        return f"{reader.title} needs nothing."
     from openbrain.llm.trial import try_model
 
     answered = try_model(model, home)
