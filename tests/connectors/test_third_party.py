@@ -51,7 +51,9 @@ def test_it_is_a_kind_of_source_in_under_eighty_lines():
 
 
 def test_the_page_lists_exactly_the_stable_names():
-    section = PAGE.read_text("utf-8").partition("## What to import")[2].partition("The modules")[0]
+    section = (
+        PAGE.read_text("utf-8").partition("## What to import")[2].partition("These modules")[0]
+    )
     assert set(re.findall(r"`(\w+)`", section)) == set(sources.__all__)
 
 
