@@ -9,7 +9,6 @@ from pathlib import Path
 from openbrain.actions.clients import client_named, scope_of
 from openbrain.errors import UsageError
 from openbrain.llm.budget import estimate_tokens
-from openbrain.search.contents import is_past
 from openbrain.search.visibility import Visibility
 from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
@@ -116,8 +115,8 @@ class _Briefing:
 
     def _lines(self, entries: Iterable[Entry]) -> Iterator[str]:
         for entry in entries:
-            snoozed = entry.snoozed and entry.snoozed > self._today
-            hidden = entry.unconfirmed or snoozed or not entry.live or is_past(entry, self._today)
+            snoozed = entry.is_snoozed(self._today)
+            hidden = entry.unconfirmed or snoozed or not entry.live or entry.is_past(self._today)
             if not hidden and self._visible.allows_entry(entry):
                 yield self._line(entry)
 
@@ -128,7 +127,9 @@ class _Briefing:
         if entry.kind is Kind.COMMITMENT and entry.party:
             parts.append(f"{role(entry)} {_plain(self._name(entry))}")
         if entry.due:
-            parts.append(f"{'overdue since' if entry.due < self._today else 'due'} {entry.due}")
+            parts.append(
+                f"{'overdue since' if entry.is_overdue(self._today) else 'due'} {entry.due}"
+            )
         elif entry.kind is Kind.LOGISTICS:
             parts.append(f"on {entry.on}")
         return " · ".join([*parts, *(["contested"] if entry.contests else []), entry.id])

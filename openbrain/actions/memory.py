@@ -12,7 +12,6 @@ from openbrain.actions.editing import editing
 from openbrain.actions.loops import future_day
 from openbrain.errors import UsageError
 from openbrain.search import Hit, Scope, search
-from openbrain.search.contents import is_past
 from openbrain.search.reading import Library, NotFound
 from openbrain.search.visibility import Visibility
 from openbrain.text.clean import one_line
@@ -219,4 +218,4 @@ def _identity(entry: Entry) -> tuple[str, str]:
 
 
 def _holds(entry: Entry | None, today: date) -> bool:
-    return entry is not None and entry.live and not is_past(entry, today)
+    return entry is not None and entry.live and not entry.is_past(today)

@@ -33,7 +33,7 @@ def overview(workspace: Workspace) -> Overview:
     draft = workspace.wiki.read()
     plan = agenda(workspace, draft)
     loops = sorted((e for e in draft.entries(Kind.COMMITMENT) if e.live), key=by_date)
-    snoozed = [e for e in loops if e.snoozed and e.snoozed > draft.today]
+    snoozed = [e for e in loops if e.is_snoozed(draft.today)]
     # The agenda's order comes first, and each loop is listed once.
     awake = {e.id: e for e in (*plan.overdue, *plan.waiting, *plan.due_soon, *plan.new, *loops)}
     for entry in snoozed:

@@ -31,7 +31,7 @@ class CitedSentence(BaseModel):
     text: str
 
 
-class Summary(BaseModel):
+class PageSummary(BaseModel):
     sentences: list[CitedSentence] = []
 
 
@@ -64,7 +64,9 @@ def _ask(chat: Chat, subject: SubjectPage, language: str) -> list[str]:
         *(f"[{number}] {_shown(fact)}" for number, fact in facts.items()),
     ]
     try:
-        reply = chat.ask([("system", prompt("summarise")), ("user", "\n".join(request))], Summary)
+        reply = chat.ask(
+            [("system", prompt("summarise")), ("user", "\n".join(request))], PageSummary
+        )
     except ModelFailed:
         return []
     lines = []

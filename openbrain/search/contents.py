@@ -110,12 +110,6 @@ def texts(value: object) -> list[str]:
     ]
 
 
-def is_past(entry: Entry, today: date) -> bool:
-    """Replaced, expired, dropped or archived."""
-    ended = entry.until is not None and (entry.kind is not Kind.MEMORY or entry.until < today)
-    return ended or entry.archived or entry.status is Status.DROPPED
-
-
 def _entry_document(entry: Entry, subject: str, person: list[str], today: date) -> Document:
     text = redact(entry.text)
     party = [entry.party.name, entry.party.address] if entry.party else []
@@ -131,7 +125,7 @@ def _entry_document(entry: Entry, subject: str, person: list[str], today: date) 
         entry.answer and f"Answer: {redact(entry.answer)}",
     ]
     written = None if entry.kind is Kind.LOGISTICS else entry.on
-    standing = PAST if is_past(entry, today) else DONE if entry.status is Status.DONE else 1.0
+    standing = PAST if entry.is_past(today) else DONE if entry.status is Status.DONE else 1.0
     importance = 0.5 if entry.importance is None else entry.importance
     authors = (cited.author for cited in entry.evidence)
     return Document(

@@ -10,7 +10,8 @@ import msgspec
 
 from openbrain.archive.view import attach_items
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.wiki.entries import Entry, Kind
+from openbrain.wiki.entries import Entry
+from openbrain.wiki.kinds import KINDS
 from openbrain.workspace import Workspace
 
 SECONDS = 5.0
@@ -48,6 +49,8 @@ FACTS: dict[str, Callable[[Entry], object]] = {
     "importance": lambda entry: entry.importance,
     **_SHARED,
 }
+VIEWS = {"commitments": COMMITMENTS, "facts": FACTS}
+"""The columns of each view that a row of `KINDS` names."""
 _EVIDENCE = ("entry", "item", "day", "author", "quote")
 _READING = {
     sqlite3.SQLITE_SELECT,
@@ -55,7 +58,7 @@ _READING = {
     sqlite3.SQLITE_FUNCTION,
     sqlite3.SQLITE_RECURSIVE,
 }
-_VIEWS = "The views are commitments, facts, evidence and items."
+_LISTED = f"The views are {', '.join(VIEWS)}, evidence and items."
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ def query(workspace: Workspace, sql: str, *, seconds: float = SECONDS) -> Table:
         try:
             cursor = db.execute(sql)
             if cursor.description is None:
-                raise UsageError("There is no query.", f"Give one SELECT. {_VIEWS}")
+                raise UsageError("There is no query.", f"Give one SELECT. {_LISTED}")
             return Table(_distinct([column[0] for column in cursor.description]), _rows(cursor))
         except (sqlite3.Error, ValueError) as error:
             if time.monotonic() > deadline:
@@ -86,16 +89,18 @@ def query(workspace: Workspace, sql: str, *, seconds: float = SECONDS) -> Table:
                 ) from None
             raise UsageError(
                 f"The query cannot be run: {str(error).rstrip('.')}.",
-                f"Give one SELECT; nothing can be changed. {_VIEWS}",
+                f"Give one SELECT; nothing can be changed. {_LISTED}",
             ) from None
 
 
 def _create_views(db: sqlite3.Connection, workspace: Workspace) -> None:
     entries = workspace.wiki.read().entries(archived=True)
-    commitments = [entry for entry in entries if entry.kind is Kind.COMMITMENT]
-    facts = [entry for entry in entries if entry.kind not in (Kind.COMMITMENT, Kind.QUESTION)]
-    for name, columns, held in (("commitments", COMMITMENTS, commitments), ("facts", FACTS, facts)):
-        _fill(db, name, list(columns), ([get(e) for get in columns.values()] for e in held))
+    held: dict[str, list[Entry]] = {view: [] for view in VIEWS}
+    for entry in entries:
+        if view := KINDS[entry.kind].view:
+            held[view].append(entry)
+    for view, columns in VIEWS.items():
+        _fill(db, view, list(columns), ([get(e) for get in columns.values()] for e in held[view]))
     cited = ((e.id, c.ref, c.day, c.author, c.quote) for e in entries for c in e.evidence)
     _fill(db, "evidence", _EVIDENCE, cited)
     attach_items(db, workspace.archive.path)

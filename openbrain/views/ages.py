@@ -28,7 +28,7 @@ def recorded(draft: Draft, what: str, key: str) -> date | None:
 
 
 def last_active(entry: Entry, draft: Draft) -> date:
-    """The latest of its dates, its evidence and the owner's dealings with it."""
+    """The latest of its dates, its evidence and the owner's edits of it."""
     days = [entry.due, entry.on, entry.snoozed, last_heard(entry)]
     days += (recorded(draft, "edited", f"{entry.id}:{part}") for part in ("status", "answer"))
     days.append(recorded(draft, REVIEWED, entry.id))

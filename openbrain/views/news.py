@@ -10,18 +10,12 @@ from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.escape import link
+from openbrain.wiki.kinds import KINDS
 from openbrain.workspace import Workspace
 
 REGION = "news"
 LATELY = timedelta(days=14)
 MOST_PAGES = 8
-
-_NOUNS = {
-    Kind.COMMITMENT: "loop",
-    Kind.QUESTION: "question",
-    Kind.FACT: "fact",
-    Kind.LOGISTICS: "note",
-}
 
 News = dict[Entry, date]
 """Each entry with the last day on which the source bore on it, newest first."""
@@ -59,7 +53,7 @@ def _by_source(workspace: Workspace, draft: Draft) -> dict[str, News]:
 
     citing = defaultdict[str, list[tuple[date, Entry]]](list)
     for entry in draft.entries():
-        for cited in entry.evidence if entry.kind in _NOUNS and _is_linked(entry.page) else ():
+        for cited in entry.evidence if KINDS[entry.kind].noun and _is_linked(entry.page) else ():
             citing[cited.ref].append((min(cited.day, draft.today), entry))
     brought = defaultdict[str, list[tuple[date, Entry]]](list)
     for ref, source in workspace.archive.find.sightings(citing):
@@ -85,7 +79,7 @@ def _lines(draft: Draft, news: News, here: str) -> list[str]:
     days = f"on {last}" if first == last else f"from {first} to {last}"
     lines = [f"Its latest news, {days}, went to:", ""]
     for path in sorted(pages, key=lambda path: (-pages[path].total(), path))[:MOST_PAGES]:
-        counts = (count(number, _NOUNS[kind]) for kind, number in sorted(pages[path].items()))
+        counts = (count(number, KINDS[kind].noun) for kind, number in sorted(pages[path].items()))
         lines.append(f"- {link(title_of(draft, path), path, here)}: {', '.join(counts)}")
     more = len(pages) - MOST_PAGES
     return [*lines, f"- and {count(more, 'other page')}"] if more > 0 else lines

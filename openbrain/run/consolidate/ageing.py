@@ -4,33 +4,18 @@ import re
 from collections import defaultdict
 from datetime import date, timedelta
 
-from openbrain.run.consolidate.owners import is_the_owners
 from openbrain.views.ages import LISTED, REVIEWED, SHELVED, is_old, last_heard, recorded
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, Status
+from openbrain.wiki.kinds import KINDS
 from openbrain.workspace import Workspace
 
-CLOSED_DAYS = 14
-"""How long a closed loop, an answered question or a replaced fact stays in sight."""
-PAST_DAYS = 7
-STALE_DAYS = 60
 SHELVED_DAYS = 7
 """How long `today` tells of loops that went straight to the archive."""
 ITEM_DAYS = 90
 
-ROOM = {
-    (layout.COMMITMENTS, layout.CLOSED): (CLOSED_DAYS, 15),
-    (layout.QUESTIONS, layout.ANSWERED): (CLOSED_DAYS, 10),
-    (layout.QUESTIONS, layout.STALE): (STALE_DAYS, 10),
-    ("sources", "Finds"): (14, 15),
-    ("sources", "Lately"): (14, 7),
-    ("sources", "Claims"): (30, 10),
-    ("sources", "Facts"): (90, 20),
-    ("sources", "Decisions"): (90, 20),
-}
-"""By page or folder, and section: for how many days entries stay, and how many of the newest."""
-
+_ROOMS = {place: room for rules in KINDS.values() for place, room in rules.ageing.rooms.items()}
 _REF = re.compile(r"(?<![a-z])[a-z]+:[a-z2-7]{12}\b")
 
 
@@ -44,7 +29,7 @@ def shelve_dead_promises(draft: Draft) -> None:
                 draft.put(layout.restored(shelved))
     listed = draft.ledger.all(LISTED)
     for entry in draft.entries(Kind.COMMITMENT):
-        unseen = entry.live and entry.id not in listed and not is_the_owners(entry, draft)
+        unseen = entry.live and entry.id not in listed and not draft.edited_by_owner(entry)
         if unseen and is_old(entry, draft):
             draft.put(layout.archived(entry, draft.today))
             draft.ledger.set(SHELVED, entry.id, draft.today.isoformat())
@@ -69,10 +54,10 @@ def archive_the_past(draft: Draft) -> None:
     for entry in draft.entries():
         if _is_over(entry, draft):
             leaving.append(entry)
-        elif _may_be_crowded_out(entry, draft):
+        elif KINDS[entry.kind].ageing.gives_way(entry, draft.edited_by_owner(entry)):
             sections[entry.page, entry.section].append(entry)
     for (page, section), entries in sections.items():
-        if limits := ROOM.get((page.partition("/")[0], section)):
+        if limits := _ROOMS.get((page.partition("/")[0], section)):
             days, most = limits
             entries.sort(key=lambda entry: (_settled(entry, draft), entry.id), reverse=True)
             leaving += (e for e in entries[:most] if _age(_settled(e, draft), draft) > days)
@@ -92,29 +77,23 @@ def delete_uncited_items(workspace: Workspace, draft: Draft) -> None:
 
 
 def _is_over(entry: Entry, draft: Draft) -> bool:
-    if entry.kind is Kind.MEMORY:
-        return entry.until is not None and entry.until < draft.today
-    if not entry.evidence:
+    """Whether the ageing of its kind has run out. One that was moved off its page stays."""
+    rules = KINDS[entry.kind]
+    ageing = rules.ageing
+
+    def past(day: date | None, days: int | None) -> bool:
+        return day is not None and days is not None and _age(day, draft) > days
+
+    if ageing.expires:
+        return past(entry.until, 0)
+    if not entry.evidence or rules.page not in ("", entry.page):
         return False
-    if entry.kind is Kind.FACT and entry.until:
-        return _age(entry.until, draft) > CLOSED_DAYS
-    if entry.kind is not Kind.LOGISTICS or entry.page != layout.LOGISTICS:
-        return False
-    if entry.on and _age(entry.on, draft) > PAST_DAYS:
+    if past(entry.until, ageing.after_replaced) or past(entry.on, ageing.after_its_day):
         return True
     if entry.status is not Status.OPEN:
-        return _age(_settled(entry, draft), draft) > PAST_DAYS
-    undated = not (entry.on or is_the_owners(entry, draft))
-    return undated and _age(_settled(entry, draft), draft) > STALE_DAYS
-
-
-def _may_be_crowded_out(entry: Entry, draft: Draft) -> bool:
-    """Never an open loop or a line that the owner typed, nor one they changed and that holds."""
-    if entry.kind is Kind.COMMITMENT:
-        return bool(entry.evidence) and not entry.live
-    if entry.kind is Kind.QUESTION:
-        return bool(entry.evidence or entry.on)
-    return not (is_the_owners(entry, draft) or entry.contests)
+        return past(_settled(entry, draft), ageing.after_closed)
+    undated = not (entry.on or draft.edited_by_owner(entry))
+    return undated and past(_settled(entry, draft), ageing.undated)
 
 
 def _settled(entry: Entry, draft: Draft) -> date:

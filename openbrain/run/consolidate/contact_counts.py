@@ -15,7 +15,7 @@ REGULAR = 3
 
 
 @dataclass
-class Dealings:
+class Correspondent:
     person: Person
     latest: Stored
     """The newest message from them, or else to them."""
@@ -30,12 +30,12 @@ class Dealings:
         return self.sent > 0 and self.sent + self.received >= REGULAR
 
 
-def dealings(workspace: Workspace) -> dict[str, Dealings]:
+def correspondents(workspace: Workspace) -> dict[str, Correspondent]:
     """By address, the most recently active first."""
-    settings, found = workspace.settings, dict[str, Dealings]()
+    settings, found = workspace.settings, dict[str, Correspondent]()
 
-    def note(person: Person, stored: Stored) -> Dealings:
-        known = found.setdefault(person.address, Dealings(person, stored))
+    def note(person: Person, stored: Stored) -> Correspondent:
+        known = found.setdefault(person.address, Correspondent(person, stored))
         known.person = known.person if known.person.name else person
         return known
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from datetime import timedelta
 
-from openbrain.run.consolidate.contact_counts import Dealings, dealings
+from openbrain.run.consolidate.contact_counts import Correspondent, correspondents
 from openbrain.sources.item import Origin, Person
 from openbrain.text.digest import digest
 from openbrain.text.sentences import split
@@ -65,15 +65,18 @@ class _Survey:
                     self._give_page(other)
         self._people.remember()
 
-    def _by_name(self) -> list[list[Dealings]]:
+    def _by_name(self) -> list[list[Correspondent]]:
         """Recent correspondents, each with the others and the older contacts of that full name."""
-        recent, groups = dealings(self._workspace), defaultdict[object, list[Dealings]](list)
+        recent, groups = (
+            correspondents(self._workspace),
+            defaultdict[object, list[Correspondent]](list),
+        )
         for each in recent.values():
             groups[self._name(each.person)].append(each)
         for contact in self._contacts:
             if contact.address not in recent and (group := groups.get(self._name(contact))):
                 last = self._workspace.archive.find.messages_with(contact.address, 1)
-                group += (Dealings(contact, stored) for stored in last)
+                group += (Correspondent(contact, stored) for stored in last)
         return list(groups.values())
 
     def _name(self, person: Person) -> frozenset[str] | str:
@@ -82,29 +85,29 @@ class _Survey:
         apart = len(name) < 2 or name == frozenset(words(owner.name))
         return person.address if apart or self._draft.ledger.forgotten(person.address) else name
 
-    def _is_known(self, each: Dealings) -> bool:
+    def _is_known(self, each: Correspondent) -> bool:
         return each.colleague or self._book.knows(each.person.address)
 
-    def _standing(self, each: Dealings) -> tuple[bool, bool, int, str]:
+    def _standing(self, each: Correspondent) -> tuple[bool, bool, int, str]:
         address = each.person.address
         return not self._is_known(each), not self._people.page_of(address), -each.sent, address
 
-    def _matters(self, each: Dealings) -> bool:
+    def _matters(self, each: Correspondent) -> bool:
         address = each.person.address
         return each.regular or address in self._in_loops or bool(self._people.page_of(address))
 
-    def _give_page(self, each: Dealings) -> None:
+    def _give_page(self, each: Correspondent) -> None:
         """An address with no name that has never written is likely a list."""
         human = each.received or name_of(each.person) != each.person.address
         if human and self._matters(each) and not self._people.unwanted(each.person):
             self._people.ensure_page(each.person)
 
-    def _asked(self, a: Dealings, b: Dealings) -> Entry | None:
+    def _asked(self, a: Correspondent, b: Correspondent) -> Entry | None:
         pair = a.person.address, b.person.address
         names = namesakes.question_id(*pair), namesakes.question_id(*reversed(pair))
         return next(filter(None, map(self._draft.get, names)), None)
 
-    def _match(self, known: Dealings, other: Dealings) -> None:
+    def _match(self, known: Correspondent, other: Correspondent) -> None:
         """Join two addresses of one name on evidence, or else ask."""
         draft, people, address = self._draft, self._people, other.person.address
         settled = address in people.aliases(known.person.address) or self._asked(known, other)
@@ -120,12 +123,12 @@ class _Survey:
             receipts = other.latest, known.latest
             draft.put(namesakes.question(draft, address, known.person, receipts, unread=stranger))
 
-    def _may_ask_about(self, other: Dealings) -> bool:
+    def _may_ask_about(self, other: Correspondent) -> bool:
         doubts = sum(bool(namesakes.addresses_in(q)) for q in active_questions(self._draft))
         recent = self._workspace.settings.now() - other.latest.item.at <= DOUBT_WINDOW
         return recent and doubts < MOST_DOUBTS and bool(_SHOWABLE.fullmatch(other.person.address))
 
-    def _is_vouched_for(self, known: Dealings, other: Dealings) -> bool:
+    def _is_vouched_for(self, known: Correspondent, other: Correspondent) -> bool:
         """By the mail server, or by the known person in so many words. Never by the newcomer."""
         ours, theirs = known.person.address, other.person.address
         untagged = {re.sub(r"\+[^@]*", "", address) for address in (ours, theirs)}
