@@ -4,8 +4,8 @@ import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from openbrain.backup import locked
 from openbrain.config.home import Home
+from openbrain.config.locks import locked
 from openbrain.errors import OpenBrainError
 
 RUN_SECONDS = 6 * 3600

@@ -147,7 +147,7 @@ class Settings(Section, kw_only=True, frozen=True):
         raise UsageError(f"No source is named {name!r}.", "See `openbrain source list`.")
 
 
-class _Versioned(msgspec.Struct):
+class _SettingsHead(msgspec.Struct):
     version: int = FORMAT_VERSION
 
 
@@ -155,7 +155,7 @@ def load_settings(home: Home) -> Settings:
     remedy = "Correct the file, or move it away and run `openbrain init`."
     try:
         text = home.settings.read_text(encoding="utf-8-sig")
-        if msgspec.json.decode(text, type=_Versioned, strict=False).version > FORMAT_VERSION:
+        if msgspec.json.decode(text, type=_SettingsHead, strict=False).version > FORMAT_VERSION:
             raise OpenBrainError(
                 f"{home.settings} has a `version` from a newer OpenBrain.", "Upgrade OpenBrain."
             )

@@ -11,6 +11,7 @@ from openbrain import views as pages
 from openbrain.archive import Archive
 from openbrain.config.files import PARTIAL, write_atomically
 from openbrain.config.home import Home
+from openbrain.config.locks import locked
 from openbrain.config.settings import Settings, Source, load_settings, save_settings
 from openbrain.errors import OpenBrainError
 from openbrain.forget import rewrite, tombstones
@@ -42,7 +43,7 @@ def finish(workspace: Workspace) -> None:
     home, wiki = workspace.home, workspace.wiki
     if not is_unfinished(home):
         return
-    with backup.locked(home, "backup"), wiki.locked():
+    with locked(home, "backup"), wiki.locked():
         with wiki.edit("Purge") as draft:
             present = draft.ledger
             scrub_instructions(workspace, draft)

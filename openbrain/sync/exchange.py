@@ -4,15 +4,15 @@ import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from openbrain import backup
 from openbrain import views as pages
 from openbrain.actions.waiting import between_runs
+from openbrain.config.locks import locked
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.forget import purge, rewrite, tombstones
 from openbrain.forget.removal import carry_out, survey
 from openbrain.sync import remote
 from openbrain.sync.incoming import read_wiki
-from openbrain.sync.merging import Merge, Version
+from openbrain.sync.merging import Merge, Side
 from openbrain.wiki import forgotten, ledger
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.git import Git
@@ -60,7 +60,7 @@ def if_configured(workspace: Workspace) -> list[str]:
     try:
         if not remote.url_of(workspace.wiki.git):
             return []
-        with backup.locked(workspace.home, "run", 0):
+        with locked(workspace.home, "run", 0):
             return _Exchange(workspace, attended=False).run().conflicts
     except OpenBrainError as error:
         return [f"The wiki was not synced. {error}"]
@@ -139,7 +139,7 @@ class _Exchange:
         return read_wiki(self._git, commit, strict=False)[0] if commit else {}
 
     def _merge(self, draft: Draft, texts: dict[str, str], base: dict[str, str]) -> None:
-        theirs, ours = _version(texts, draft), Version(Draft(draft.save(), draft.today))
+        theirs, ours = _version(texts, draft), Side(Draft(draft.save(), draft.today))
         generates = not self._workspace.archive.items.never_held_any()
         merge = Merge(_version(base, draft), ours, theirs, generates=generates)
         merge.into(draft)
@@ -172,14 +172,14 @@ def _restamp(draft: Draft) -> None:
             draft.page(path).stamp()
 
 
-def _version(texts: dict[str, str], present: Draft) -> Version:
+def _version(texts: dict[str, str], present: Draft) -> Side:
     """These pages as they would be had they known the present tombstones."""
     old = Ledger(texts.get(ledger.PATH, ""))
     if tombstones.lacks(old, present.ledger):
         gone = tombstones.gone_since(old, present.ledger)
         left = forgotten.pages_left(tombstones.pages_of(texts), present.ledger, gone)
         texts = {**left, ledger.PATH: old.text}
-    return Version(Draft(texts, present.today))
+    return Side(Draft(texts, present.today))
 
 
 def _merge_base(git: Git, theirs: str) -> str:

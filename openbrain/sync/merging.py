@@ -21,7 +21,7 @@ _ENTRY, _REGION = f"{PLACEHOLDER}entry ", f"{PLACEHOLDER}region "
 _BOM = "\ufeff"
 
 
-class Version:
+class Side:
     """The wiki as one side has it."""
 
     def __init__(self, draft: Draft) -> None:
@@ -58,7 +58,7 @@ class Version:
 
 
 class Merge:
-    def __init__(self, base: Version, ours: Version, theirs: Version, *, generates: bool) -> None:
+    def __init__(self, base: Side, ours: Side, theirs: Side, *, generates: bool) -> None:
         """Unless this machine `generates`, generated parts are taken from theirs."""
         self._base, self._ours, self._theirs = base, ours, theirs
         self._generates = generates
@@ -195,7 +195,7 @@ def _merged_ledger(base: Ledger, ours: Ledger, theirs: Ledger) -> Ledger:
     return union
 
 
-def _reworded(base: Entry, entry: Entry, side: Version) -> bool:
+def _reworded(base: Entry, entry: Entry, side: Side) -> bool:
     typed = entry.text != base.text and side.draft.ledger.edited(entry.id, "text")
     return typed or not set(entry.notes) <= set(base.notes) or entry.answer not in ("", base.answer)
 

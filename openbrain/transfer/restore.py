@@ -9,7 +9,9 @@ from tempfile import TemporaryDirectory
 from openbrain import backup
 from openbrain import views as pages
 from openbrain.actions.waiting import between_runs
+from openbrain.backup import blocks
 from openbrain.config.home import Home
+from openbrain.config.locks import locked
 from openbrain.errors import OpenBrainError
 from openbrain.forget import purge, tombstones
 from openbrain.forget.removal import carry_out, survey
@@ -50,7 +52,7 @@ def restore(home: Home, chosen: Path) -> Restored:
         home.create()
         home.backups.mkdir(mode=0o700, exist_ok=True)
         with between_runs(home):
-            with backup.locked(home, "backup"):
+            with locked(home, "backup"):
                 restored = _replace(home, chosen)
             if not purge.is_unfinished(home):
                 return restored
@@ -62,18 +64,18 @@ def restore(home: Home, chosen: Path) -> Restored:
 def _replace(home: Home, chosen: Path) -> Restored:
     with TemporaryDirectory(prefix="partial-", dir=home.backups) as folder:
         staged = Home(folder)
-        backup.unpack(chosen, staged.path)
+        blocks.unpack(chosen, staged.path)
         _unbundle(staged)
         present = _present_ledger(home, chosen)
         with open_workspace(staged.path) as workspace:
             history = _bring_up_to(workspace, present)
         tombstones.keep_spare(home, present)
-        with backup.locked(home, "wiki"):
+        with locked(home, "wiki"):
             return Restored(_swap(home, staged), history)
 
 
 def _unbundle(staged: Home) -> None:
-    git, bundle = Git(staged.wiki), staged.path / backup.HISTORY
+    git, bundle = Git(staged.wiki), staged.path / blocks.HISTORY
     staged.wiki.mkdir(exist_ok=True)
     git.create()
     if bundle.exists():
@@ -130,8 +132,8 @@ def _swap(home: Home, staged: Home) -> Path | None:
         part.rename(kept / part.name)
     for part in filter(Path.exists, (staged.archive, staged.wiki, staged.brief, staged.settings)):
         part.rename(home.path / part.name)
-    if (staged.path / backup.AUDIT).exists() and not (home.path / backup.AUDIT).exists():
-        (staged.path / backup.AUDIT).rename(home.path / backup.AUDIT)  # it is never rolled back
+    if (staged.path / blocks.AUDIT).exists() and not (home.path / blocks.AUDIT).exists():
+        (staged.path / blocks.AUDIT).rename(home.path / blocks.AUDIT)  # it is never rolled back
     if not kept.exists():
         return None
     for old in earlier[: 1 - KEPT_REPLACED]:

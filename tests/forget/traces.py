@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from openbrain import backup
+from openbrain.backup import blocks
 
 
 def git_objects(repository):
@@ -17,8 +18,8 @@ def traces(home, *words):
     contents = {"git objects": git_objects(home.wiki), **_files(home.path)}
     for made in backup.listed(home):
         with tempfile.TemporaryDirectory() as folder:
-            backup.unpack(made, Path(folder))
-            clone = ["git", "clone", "--quiet", "--bare", backup.HISTORY, "clone"]
+            blocks.unpack(made, Path(folder))
+            clone = ["git", "clone", "--quiet", "--bare", blocks.HISTORY, "clone"]
             subprocess.run(clone, cwd=folder, check=True)
             inside = {"git objects": git_objects(Path(folder, "clone")), **_files(Path(folder))}
         contents |= {f"{made.name}/{name}": content for name, content in inside.items()}

@@ -8,6 +8,7 @@ from datetime import date, timedelta
 import pytest
 
 from openbrain import backup
+from openbrain.backup import blocks
 from openbrain.config.secrets import StoredSecret
 from tests.forget.traces import on_pages, traces
 from tests.rig import PRIYA, TOM
@@ -51,7 +52,7 @@ def test_a_new_item_adds_few_blocks(maya):
     maya.run()
     second = backup.make(maya.home)
     before, after = (
-        json.loads((b / backup.MANIFEST).read_text())["files"] for b in (first, second)
+        json.loads((b / blocks.MANIFEST).read_text())["files"] for b in (first, second)
     )
     assert (
         0 < len(set(after["archive.db"]) - set(before["archive.db"])) < 6 < len(after["archive.db"])
@@ -77,7 +78,7 @@ def test_a_backup_holds_no_secret_and_no_index(maya, made, tmp_path):
         "wiki/.git/config",
         "wiki/.obsidian/plugin.json",
     ]
-    backup.unpack(made, tmp_path / "out")
+    blocks.unpack(made, tmp_path / "out")
     assert not (tmp_path / "out" / "index").exists()
 
 
@@ -118,7 +119,7 @@ def test_restore_works_whatever_was_lost(maya, made, tmp_path, loss):
 
 @pytest.mark.parametrize("damage", ["part", "missing", "manifest", "version", "path"])
 def test_a_damaged_backup_is_refused_and_not_built_upon(maya, made, damage):
-    file = made / backup.MANIFEST
+    file = made / blocks.MANIFEST
     manifest = json.loads(file.read_text())
     part = made / manifest["files"]["archive.db"][0]
     if damage == "part":

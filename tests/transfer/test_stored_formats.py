@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from openbrain import backup
 from openbrain.archive import Archive
+from openbrain.backup import blocks
 from openbrain.config.settings import load_settings
 from openbrain.wiki.entries import Direction, Party, Status
 from openbrain.wiki.ledger import Ledger
@@ -152,6 +153,6 @@ def test_a_newer_version_is_refused_and_left_alone(maya, part):
 
 
 def test_a_newer_backup_is_refused_whatever_its_shape(maya):
-    (backup.make(maya.home) / backup.MANIFEST).write_text('{"version": 99, "files": []}')
+    (backup.make(maya.home) / blocks.MANIFEST).write_text('{"version": 99, "files": []}')
     result = maya.cli("restore")
     assert (result.code, "Upgrade OpenBrain" in result.err) == (1, True)
