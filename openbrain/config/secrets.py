@@ -1,4 +1,4 @@
-"""Keys and tokens: in the system keyring, or in a 0600 file where there is none."""
+"""Keys and tokens: in the system keyring, or in a 0600 file where none takes them."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -32,22 +32,40 @@ class StoredSecret:
         self._home = home
         self._name = name
         self._service = _service_of(home)
+        self._in_use = False
 
     def get(self) -> str | None:
         # The file comes first: what was stored over SSH must be found at the desktop too.
-        return self._filed().get(self._name) or _ask_keyring(
+        value = self._filed().get(self._name) or _ask_keyring(
             lambda ring: ring.get_password(self._service, self._name)
         )
+        self._in_use = self._in_use or value is not None
+        return value
 
     def set(self, value: str) -> None:
+        """Store the value in the keyring, or in the file if the keyring will not take it.
+
+        After a Python upgrade, a Mac's Keychain hands out an item but refuses to replace it. A
+        refreshed token exists nowhere else, so it must not be lost to that.
+        """
+        from keyring.errors import PasswordSetError
+
         def store(ring: "KeyringBackend") -> bool:
-            if self._name not in (names := _names(ring, self._service)):
-                ring.set_password(self._service, _NAMES, "\n".join([*names, self._name]))
-            ring.set_password(self._service, self._name, value)
+            try:
+                if self._name not in (names := _names(ring, self._service)):
+                    ring.set_password(self._service, _NAMES, "\n".join([*names, self._name]))
+                ring.set_password(self._service, self._name, value)
+            except PasswordSetError:
+                return False
             return True
 
-        with _locked(self._home, "keyring"):
-            stored = _ask_keyring(store)
+        try:
+            with _locked(self._home, "keyring"):
+                stored = _ask_keyring(store)
+        except OpenBrainError:
+            if not self._in_use:
+                raise
+            stored = False
         self._file(None if stored else value)
 
     def delete(self) -> None:
@@ -125,8 +143,9 @@ def _ask_keyring(request: Callable[["KeyringBackend"], T]) -> T | None:
     except Exception as error:  # noqa: BLE001 - each backend has its own, which may quote a secret
         raise OpenBrainError(
             f"The system keyring is locked or does not answer ({type(error).__name__}).",
-            "Unlock it, or set PYTHON_KEYRING_BACKEND=keyring.backends.fail.Keyring and sign in "
-            "again to keep secrets in a file.",
+            "Unlock it. On a Mac whose Python was upgraded, run `openbrain doctor` and choose "
+            "Always Allow. Or set PYTHON_KEYRING_BACKEND=keyring.backends.fail.Keyring and sign in "
+            "again, to keep secrets in a file.",
         ) from None
 
 

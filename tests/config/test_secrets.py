@@ -6,6 +6,7 @@ import keyring
 import pytest
 from keyring.backend import KeyringBackend
 from keyring.backends import fail, null
+from keyring.errors import KeyringLocked, PasswordSetError
 
 from openbrain.config import secrets
 from openbrain.config.home import Home
@@ -113,3 +114,20 @@ def test_the_lock_admits_one_holder(home, monkeypatch):
         StoredSecret(home, "source:x").set("while locked")
         with pytest.raises(OpenBrainError, match="Another"), StoredSecret(home, "source:x").lock():
             pass
+
+
+@pytest.mark.parametrize(
+    "refusal", [PasswordSetError("-25244"), KeyringLocked()]
+)
+def test_a_token_outlives_a_keychain_that_will_not_replace_it(home, use, refusal):
+    def refuse(*_):
+        raise refusal
+
+    use(ring := Ring())
+    StoredSecret(home, "source:x").set("first")
+    ring.set_password = refuse
+    secret = StoredSecret(home, "source:x")
+    assert secret.get() == "first"
+    secret.set("second")
+    assert StoredSecret(home, "source:x").get() == "second"
+    assert stat.S_IMODE(home.secrets.stat().st_mode) == 0o600
