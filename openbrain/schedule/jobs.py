@@ -97,7 +97,7 @@ def _job_problem(scheduler: Scheduler, home: Home) -> OpenBrainError | None:
         return OpenBrainError(f"The job is missing: there is no {missing[0]}.", system.REINSTALL)
     program = scheduler.installed_command(home)[: -len(system.IF_DUE)]
     if not program:
-        cause = f"The job's file is damaged: {scheduler.files(home)[0]}."
+        cause = f"The job's file is damaged or out of date: {scheduler.files(home)[0]}."
     elif not system.succeeds(*program, "--help"):
         cause = f"The job's program is gone or no longer starts: {program[0]}."
     elif not home.logs.is_dir():

@@ -56,10 +56,11 @@ def is_loaded(home: Home) -> bool:
 
 
 def installed_command(home: Home) -> list[str]:
-    """What the installed job runs, or nothing if its file is damaged."""
+    """What the installed job runs, or nothing if its file is damaged or lacks a key."""
     try:
-        arguments = plistlib.loads(files(home)[0].read_bytes())["ProgramArguments"]
-        return [str(word) for word in arguments[len(_template()["ProgramArguments"]) :]]
+        job = plistlib.loads(files(home)[0].read_bytes())
+        complete = _template().keys() <= set(job)
+        return [str(word) for word in job["ProgramArguments"]] if complete else []
     except (ExpatError, ValueError, KeyError, TypeError):
         return []
 
@@ -113,7 +114,7 @@ def _template() -> dict[str, Any]:
 def _filled(home: Home, name: str, arguments: list[str], output: Path) -> dict[str, Any]:
     job = _template()
     job["Label"] = name
-    job["ProgramArguments"] += [*system.openbrain_command(), *arguments]
+    job["ProgramArguments"] = [*system.openbrain_command(), *arguments]
     job["EnvironmentVariables"] |= system.environment(home)
     job["StandardOutPath"] = job["StandardErrorPath"] = str(output)
     return job

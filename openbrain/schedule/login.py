@@ -7,7 +7,7 @@ from pathlib import Path
 from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
 from openbrain.errors import OpenBrainError
-from openbrain.schedule import jobs, launch_agent, system, systemd
+from openbrain.schedule import jobs, launch_agent, systemd
 from openbrain.schedule.log import job_log, rotate_job_log
 
 # Standard output holds the link with its token, so it is kept out of every log.
@@ -64,8 +64,6 @@ def _unit(home: Home) -> Path:
 def _start_agent(home: Home, arguments: list[str]) -> Path:
     plist = _plist(home)
     job = launch_agent.untimed_job(home, plist.stem, arguments, job_log(home)) | {
-        # Without the night's caffeinate, which would keep the Mac awake for good.
-        "ProgramArguments": [*system.openbrain_command(), *arguments],
         "KeepAlive": {"SuccessfulExit": False},
         "ThrottleInterval": 30,
         "StandardOutPath": os.devnull,

@@ -39,7 +39,8 @@ def openbrain_command() -> list[str]:
     script = Path(sysconfig.get_path("scripts"), "openbrain")
     if link and Path(link).resolve() == script.resolve():
         return [str(Path(link).absolute())]
-    return [sys.executable, "-P", "-m", "openbrain"]
+    # A Mac's Login Items would name a job that starts Python "python".
+    return [str(script)] if script.is_file() else [sys.executable, "-P", "-m", "openbrain"]
 
 
 def environment(home: Home) -> dict[str, str]:
@@ -80,6 +81,14 @@ def attempt(*command: str) -> subprocess.CompletedProcess[str]:
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return subprocess.CompletedProcess(command, 1, "", str(error))
+
+
+def git_version() -> str:
+    """What `git --version` prints. A Mac without developer tools has a `git` that only fails."""
+    remedy = "Run `xcode-select --install`." if is_mac() else "Install git."
+    if (done := attempt("git", "--version")).returncode:
+        raise OpenBrainError("The wiki is a git repository, and there is no working git.", remedy)
+    return done.stdout.strip()
 
 
 def succeeds(*command: str) -> bool:

@@ -35,7 +35,7 @@ def bootstrap(plist):
     status = "(never exited)"
     if job["Label"].endswith(".probe") and not (FOLDER / "hang").exists():
         with Path(job["StandardOutPath"]).open("ab") as output:
-            command, variables = job["ProgramArguments"][2:], job["EnvironmentVariables"]
+            command, variables = job["ProgramArguments"], job["EnvironmentVariables"]
             status = subprocess.call(command, env=variables, cwd="/", stdout=output, stderr=output)
     loaded.write_text(f"\tlast exit code = {status}")
     return 0

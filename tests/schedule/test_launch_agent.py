@@ -1,6 +1,5 @@
 import os
 import plistlib
-import sys
 import sysconfig
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from openbrain.errors import OpenBrainError
 from openbrain.schedule import jobs, launch_agent, system
 from tests.schedule.brains import schedule, settings_for
 
+SCRIPT = str(Path(sysconfig.get_path("scripts"), "openbrain"))
 # From launchd.plist(5).
 KEY_TYPES = {
     "Label": str,
@@ -20,6 +20,7 @@ KEY_TYPES = {
     "StartCalendarInterval": list,
     "StartInterval": int,
     "RunAtLoad": bool,
+    "MaterializeDatalessFiles": bool,
     "StandardOutPath": str,
     "StandardErrorPath": str,
     "Umask": int,
@@ -40,9 +41,8 @@ def test_show_prints_only_a_plist_that_launchd_would_take(brain, monkeypatch):
     text = schedule("show", "--platform", "macos")
     job = plistlib.loads(text.encode())
     assert {key: type(value) for key, value in job.items()} == KEY_TYPES
-    assert job["ProgramArguments"] == [
-        *("/usr/bin/caffeinate", "-i", sys.executable, "-P", "-m", "openbrain", "run", "--if-due")
-    ]
+    assert job["ProgramArguments"] == [SCRIPT, "run", "--if-due"]
+    assert job["MaterializeDatalessFiles"]
     assert job["EnvironmentVariables"]["OPENBRAIN_HOME"] == str(brain.path)
     assert job["StandardOutPath"] == job["StandardErrorPath"] == str(brain.logs / "job.log")
     assert job["StartCalendarInterval"] == [{"Hour": 2, "Minute": 0}]
@@ -80,11 +80,11 @@ def test_each_home_has_one_label(brain, tmp_path):
 
 def test_the_job_uses_the_link_that_outlives_an_upgrade_if_it_is_ours(machine):
     link = machine.folder / "openbrain"
-    link.symlink_to(Path(sysconfig.get_path("scripts"), "openbrain"))
+    link.symlink_to(SCRIPT)
     assert system.openbrain_command() == [str(link)]
     link.unlink()
     machine.has("openbrain")
-    assert system.openbrain_command()[0] == sys.executable
+    assert system.openbrain_command() == [SCRIPT]
 
 
 def test_set_replaces_the_job_and_remove_takes_it_away(brain, mac):
@@ -107,8 +107,10 @@ def test_problems_name_what_stops_the_job(brain, mac):
     brain.logs.rmdir()
     assert "folder for its log" in causes(brain)
     (file,) = launch_agent.files(brain)
-    file.write_text(file.read_text().replace(sys.executable, "/gone/python"))
-    assert "no longer starts: /gone/python" in causes(brain)
+    file.write_text(file.read_text().replace(SCRIPT, "/gone/openbrain"))
+    assert "no longer starts: /gone/openbrain" in causes(brain)
+    file.write_text(file.read_text().replace("MaterializeDatalessFiles", "LowPriorityIO"))
+    assert "out of date" in causes(brain)
     file.write_text(file.read_text()[:300])
     assert "damaged" in causes(brain)
     file.unlink()

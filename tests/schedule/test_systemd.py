@@ -27,6 +27,7 @@ def test_systemd_takes_the_units_and_reads_the_paths_as_they_are(
 ):
     python = str(brain.path / "python")
     monkeypatch.setattr(sys, "executable", python)
+    monkeypatch.setattr("sysconfig.get_path", lambda _: str(tmp_path))
     jobs.install(brain, settings_for("0 2 1 * sun"))
     verify = ["verify", "--user", "--man=no", *systemd.files(brain)]
     verified = analyze(*verify, XDG_RUNTIME_DIR=str(tmp_path))
