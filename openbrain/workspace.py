@@ -1,10 +1,11 @@
 """An open brain: its home, settings, archive and wiki. Every feature works on one of these."""
 
+import math
 import os
 import re
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from importlib.resources import files
@@ -50,8 +51,19 @@ class Workspace:
             secret=self.secret(source),
             home=self.home.path,
             deadline=deadline,
+            dollars_left=self._dollars_left(),
+            secrets_of=self._secrets_of,
         )
         return registry.build(source.kind, source.options, context)
+
+    def _dollars_left(self) -> float:
+        cap = self.settings.limits.monthly_spend
+        spent = self.archive.runs.spent_in_month
+        return math.inf if cap is None else cap - spent(self.settings.now())
+
+    def _secrets_of(self, kinds: Sequence[str]) -> Iterator[str]:
+        stored = (self.secret(each).get() for each in self.settings.sources if each.kind in kinds)
+        return filter(None, stored)
 
 
 @contextmanager

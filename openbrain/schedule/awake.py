@@ -31,10 +31,12 @@ def kept_awake() -> Iterator[None]:
 
 
 def wait_for_network() -> None:
-    """Return once a Mac has a route, or after `NETWORK_SECONDS`. Nothing is contacted.
+    """Return once the system has a network, or after `NETWORK_SECONDS`. Nothing is contacted.
 
     The run goes on either way: files need no network, and a source that fails makes the night
     due again the same day.
     """
     if which("scutil"):
         system.attempt("scutil", "-w", "State:/Network/Global/IPv4", "-t", str(NETWORK_SECONDS))
+    elif which("nm-online"):
+        system.attempt("nm-online", "--quiet", "--timeout", str(NETWORK_SECONDS))

@@ -1,7 +1,8 @@
 """What a connector is. It fetches; storing, reading and trusting are not its business."""
 
+import math
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -48,6 +49,10 @@ class Context:
     """The brain's own folder, which a connector must never read as a source."""
     deadline: float
     """The `time.monotonic()` at which the run's time is up."""
+    dollars_left: float = math.inf
+    """What the owner's monthly cap still allows. A service that charges must stay within it."""
+    secrets_of: Callable[[Sequence[str]], Iterable[str]] = lambda kinds: ()
+    """The secrets of the sources of these kinds, so that a second account can share a client."""
 
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()

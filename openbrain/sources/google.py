@@ -18,7 +18,7 @@ from openbrain.sources.http import (
     rebase,
     unreadable,
 )
-from openbrain.sources.oauth import Account, OAuthProvider
+from openbrain.sources.oauth import Account, OAuthProvider, client_in
 from openbrain.sources.paging import follow
 
 __all__ = ["Google", "GoogleListing", "GoogleReply"]
@@ -35,8 +35,9 @@ _INTERVAL = 0.2
 _TESTING_SECONDS = 7 * 24 * 3600
 
 _PUBLISH = (
-    "Google ends a sign-in after seven days while the app's status is Testing. Choose Publish app "
-    "at https://console.cloud.google.com/auth/audience."
+    "Google ends a sign-in after seven days while the app's status is Testing. Give it a home "
+    "page, a privacy policy and their domain at https://console.cloud.google.com/auth/branding, "
+    "and choose Publish app under Audience."
 )
 _BLOCKED = (
     "Your Google Workspace administrator blocks this app. Ask them to trust its client ID under "
@@ -47,8 +48,9 @@ Google needs an OAuth client of your own. Making one takes about ten minutes, on
   1. Create a project: https://console.cloud.google.com/projectcreate
   2. Enable the {name} API in it: https://console.cloud.google.com/apis/library
   3. Set up the consent screen: https://console.cloud.google.com/auth/audience
-     Choose Internal if it is offered. Otherwise choose External and then Publish app,
-     because an app left in Testing is signed out every seven days.
+     Choose Internal if it is offered. Otherwise choose External. An app left in Testing is
+     signed out every seven days, so under Branding give a home page, a privacy policy and
+     their domain (any site of yours will do), and then under Audience choose Publish app.
   4. Create a client of the type Desktop app, and download its JSON file:
      https://console.cloud.google.com/auth/clients
 Google will warn that the app is unverified. It is your own, and it can only read."""
@@ -68,6 +70,7 @@ class Google:
     def __init__(self, api: str, name: str, context: Context, base_url: str) -> None:
         self._api = api
         self._base_url = base_url
+        self._secrets_of = context.secrets_of
         self._sign_in_again = f"Then run `openbrain source auth {context.name}`."
         self._service = Service(
             name,
@@ -87,10 +90,20 @@ class Google:
         self._account = Account(provider, self._service, context, base_url)
 
     def sign_in(self, dialogue: Dialogue) -> None:
-        dialogue.say(_SET_UP.format(name=self._service.name))
-        client_id, client_secret = _read_client(dialogue.ask("Path of the client's JSON file"))
+        client_id, client_secret = self._choose_client(dialogue)
         if self._account.sign_in(dialogue, client_id, client_secret).refresh_token_expires_in:
             dialogue.say(f"This sign-in will not last. {_PUBLISH} {self._sign_in_again}")
+
+    def _choose_client(self, dialogue: Dialogue) -> tuple[str, str]:
+        """The client of an earlier sign-in, since Google shows a client's secret only once."""
+        question = "Path of the client's JSON file"
+        known = next(filter(None, map(client_in, self._secrets_of(tuple(_ROOTS)))), None)
+        if known is None:
+            dialogue.say(_SET_UP.format(name=self._service.name))
+            return _read_client(dialogue.ask(question))
+        dialogue.say(f"Your Google client {known[0]} needs the {self._service.name} API enabled.")
+        typed = dialogue.ask(f"{question} (Enter: use that client again)")
+        return _read_client(typed) if typed.strip() else known
 
     def get(self, schema: type[T], request: Callable[[Any], Any]) -> T:
         """Execute the request that `request` builds from the API's client."""
@@ -199,19 +212,21 @@ def _explain(code: str, age: float) -> str:
     }.get(code, "")
 
 
+class _ClientFile(msgspec.Struct):
+    client_id: str
+    client_secret: str = ""
+
+
 def _read_client(typed: str) -> tuple[str, str]:
     """The id and secret in the file at a path that was typed, or dragged into the terminal."""
-    from google_auth_oauthlib.flow import Flow
-
     remedy = "Download the JSON file of a client of the type Desktop app, and give its path."
     path = Path(typed.strip().strip("'\"").replace("\\ ", " ")).expanduser()
     try:
-        config = msgspec.json.decode(path.read_text("utf-8-sig"), type=dict[str, dict[str, Any]])
-        flow = Flow.from_client_config(config, scopes=[])
+        clients = msgspec.json.decode(path.read_text("utf-8-sig"), type=dict[str, _ClientFile])
     except OSError as error:
         raise SourceError(f"That file cannot be opened: {error.strerror}.", remedy) from None
     except (ValueError, msgspec.DecodeError):
         raise SourceError("That is not an OAuth client's JSON file in UTF-8.", remedy) from None
-    if flow.client_type != "installed":
-        raise SourceError("That client is of the type Web application.", remedy)
-    return flow.client_config["client_id"], flow.client_config.get("client_secret", "")
+    if not (client := clients.get("installed")):
+        raise SourceError("That client is not of the type Desktop app.", remedy)
+    return client.client_id, client.client_secret

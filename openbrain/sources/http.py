@@ -24,6 +24,7 @@ from urllib.parse import urlsplit
 import httpx
 import msgspec
 import tenacity
+import truststore
 
 from openbrain.config.timeout import within
 from openbrain.errors import SourceError
@@ -39,6 +40,7 @@ __all__ = [
     "Unavailable",
     "is_loopback",
     "rebase",
+    "tls",
     "unreadable",
     "within",
 ]
@@ -191,7 +193,10 @@ class Service:
     @cached_property
     def _client(self) -> httpx.Client:
         client = httpx.Client(
-            transport=self._transport, follow_redirects=True, headers={"User-Agent": "OpenBrain"}
+            transport=self._transport,
+            follow_redirects=True,
+            headers={"User-Agent": "OpenBrain"},
+            verify=tls(),
         )
         weakref.finalize(self, client.close)
         return client
@@ -280,6 +285,11 @@ class Service:
         if isinstance(error, OSError | HTTPException | httpx.RequestError):
             return Unavailable(f"{self.name} cannot be reached ({type(error).__name__}).")
         return None
+
+
+def tls() -> ssl.SSLContext:
+    """A context that trusts the system's certificates. A python.org Python has none of its own."""
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def unreadable(service: str) -> SourceError:

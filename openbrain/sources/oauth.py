@@ -17,7 +17,7 @@ import msgspec
 from openbrain.errors import SourceError
 from openbrain.sources.connector import Context, Dialogue
 from openbrain.sources.credentials import bare_token, required_secret
-from openbrain.sources.http import RequestRefused, Service, rebase, unreadable
+from openbrain.sources.http import RequestRefused, Service, rebase, tls, unreadable
 
 __all__ = ["Account", "OAuthProvider", "Redirect"]
 
@@ -199,6 +199,7 @@ class Account:
             grant = self._grant = self._stored()
             if grant != stale and not _has_expired(grant):
                 return grant
+            self._context.secret.set(msgspec.json.encode(grant).decode())  # proves it can be stored
             reply = self._exchange(
                 grant, grant_type="refresh_token", refresh_token=grant.refresh_token
             )
@@ -211,7 +212,7 @@ class Account:
         url = rebase(self._provider.token_url, self._base_url)
 
         def post() -> httpx.Response:
-            response = httpx.post(url, data=form, timeout=self._service.timeout)
+            response = httpx.post(url, data=form, timeout=self._service.timeout, verify=tls())
             explained = response.status_code in (400, 401, 403)
             return response if explained else response.raise_for_status()
 
@@ -244,6 +245,15 @@ class Account:
             return msgspec.json.decode(secret, type=Grant)
         except msgspec.DecodeError:
             return Grant(access_token=bare_token(secret, self._context))
+
+
+def client_in(secret: str) -> tuple[str, str] | None:
+    """The id and secret of the OAuth client through which a stored sign-in was made."""
+    try:
+        grant = msgspec.json.decode(secret, type=Grant)
+    except msgspec.DecodeError:
+        return None
+    return (grant.client_id, grant.client_secret) if grant.client_id else None
 
 
 def _has_expired(grant: Grant) -> bool:

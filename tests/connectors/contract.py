@@ -37,10 +37,14 @@ class MemorySecret:
         return nullcontext()
 
 
-def context(secret=None, *, now=NOW, seconds=60, home=Path("/nonexistent/brain"), owner=OWNER):
+def context(
+    secret=None, *, now=NOW, seconds=60, home=Path("/nonexistent/brain"), owner=OWNER, **more
+):
     secret = secret if isinstance(secret, MemorySecret) else MemorySecret(secret)
     deadline = time.monotonic() + seconds
-    return Context(name="mine", owner=owner, now=now, secret=secret, home=home, deadline=deadline)
+    return Context(
+        name="mine", owner=owner, now=now, secret=secret, home=home, deadline=deadline, **more
+    )
 
 
 def connect(kind, options, secret=None, **settings):
