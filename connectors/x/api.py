@@ -16,17 +16,18 @@ from .posts import Posts, XUser
 
 T = TypeVar("T")
 
-_COMMON_FIELDS = "created_at,author_id,conversation_id,entities"
+_COMMON_FIELDS = "created_at,conversation_id,entities"
 _FIELDS = {
     "tweet": {
-        "tweet.fields": f"{_COMMON_FIELDS},note_tweet,referenced_tweets",
+        "tweet.fields": f"{_COMMON_FIELDS},author_id,note_tweet,referenced_tweets",
         "expansions": "author_id,referenced_tweets.id",
     },
     "post": {
-        "post.fields": f"{_COMMON_FIELDS},note_post,referenced_posts",
+        "post.fields": f"{_COMMON_FIELDS},note_post",
         "expansions": "author_id,referenced_posts",
     },
 }
+"""X's specification has the second spelling and its guides the first, so each is tried."""
 _SPENT = (b"/problems/usage-capped", b"/problems/spend-cap-reached")
 """These come as HTTP 429 and 403, but neither waiting nor signing in again helps."""
 _PROVIDER = OAuthProvider(
@@ -54,7 +55,15 @@ class XApi:
         return self._get(_Me, "/2/users/me", {}).data
 
     def posts(self, route: str, query: Mapping[str, str | int]) -> Posts:
-        return self._get(Posts, route, {**query, **_FIELDS[self._field_names]})
+        try:
+            return self._get(Posts, route, {**query, **_FIELDS[self._field_names]})
+        except RequestRefused as refusal:
+            if refusal.status != 400:
+                raise
+        other = "post" if self._field_names == "tweet" else "tweet"
+        posts = self._get(Posts, route, {**query, **_FIELDS[other]})
+        self._field_names = other
+        return posts
 
     def _get(self, schema: type[T], route: str, query: Mapping[str, str | int]) -> T:
         def request(token: str) -> Any:
@@ -92,13 +101,6 @@ class XApi:
             return SourceError(
                 f"X says that the app has reached its monthly cap (HTTP {status}).",
                 f"Raise it at https://console.x.com, then run `openbrain run {self._source}`.",
-            )
-        if status == 400:
-            other = "post" if self._field_names == "tweet" else "tweet"
-            return RequestRefused(
-                status,
-                "X refused the request (HTTP 400), perhaps for the names of its fields.",
-                f"Try `openbrain source edit {self._source} --set field_names={other}`.",
             )
         reset = headers.get("x-rate-limit-reset", "")
         if status == 429 and reset.isdecimal() and "Retry-After" not in headers:

@@ -1,4 +1,4 @@
-"""X: the owner's posts, mentions, bookmarks, lists and home timeline, within a nightly cap.
+"""X: the owner's posts, mentions, bookmarks, lists and home timeline, within spending caps.
 
 Every stream is read from its newest post down to where the last night began. When the cap cuts
 that short, the unread stretch stays in the cursor as a gap, which later nights fill.
@@ -22,6 +22,12 @@ POST_PRICE = 0.005
 OWN_PRICE = 0.001
 """For the posts, mentions and bookmarks of the user who owns the app."""
 USER_PRICE = 0.010
+_AUTHOR_POSTS = round(USER_PRICE / POST_PRICE)
+"""What an author counts as against `max_posts`."""
+_MONTHLY_CAP = (
+    "X was not read to its end: more could pass the monthly cap. "
+    "Raise it with `openbrain init --yes --monthly-spend N`, or wait for next month."
+)
 
 _SMALLEST_PAGE = 5
 _PROBING_PAGE = 10
@@ -31,8 +37,8 @@ _BOOKMARK_PAGE = 20
 _REMEMBERED_BOOKMARKS = 800
 _EARLIEST_START = datetime(2010, 11, 7, tzinfo=UTC)
 _SET_UP = """\
-X needs an app of your own, with prepaid credit. It charges up to ${price} for each post read, and
-this source reads about {cap} a night at most (the option max_posts).
+X needs an app of your own, with prepaid credit. It charges for each post and each author read, and
+this source spends about ${most:.2f} a night at most (the option max_posts).
   1. Create an app at https://console.x.com and buy credit.
   2. In its authentication settings choose Read and Native App.
   3. Register exactly this callback: http://127.0.0.1:{port}/callback
@@ -43,10 +49,10 @@ class XOptions(Options, frozen=True):
     posts: bool = True
     mentions: bool = True
     bookmarks: bool = True
-    timeline: bool = True
+    timeline: bool = False
     lists: tuple[Annotated[str, Meta(pattern=r"^[0-9]+$")], ...] = ()
     max_posts: Annotated[int, Meta(ge=_SMALLEST_PAGE)] = 300
-    field_names: Literal["tweet", "post"] = "tweet"
+    field_names: Literal["tweet", "post"] = "post"
     callback_port: Annotated[int, Meta(ge=0, le=65535)] = 8723
     base_url: str = ""
 
@@ -58,6 +64,11 @@ class _Stream:
     price: float
     takes_since: bool = True
     page_size: int = 100
+
+    @property
+    def dearest_post(self) -> float:
+        """What one post can cost, with a post that it quotes and a new author."""
+        return self.price + POST_PRICE + (0 if self.name == "posts" else USER_PRICE)
 
 
 class _Gap(msgspec.Struct, frozen=True):
@@ -74,7 +85,7 @@ class _Progress(msgspec.Struct):
 
 
 class X:
-    summary = "X: your posts, mentions, bookmarks and timeline (X charges by the post)"
+    summary = "X: your posts, mentions and bookmarks (X charges by the post)"
     options = XOptions
     window_days = 30
 
@@ -84,8 +95,8 @@ class X:
         self._api = XApi(context, options.base_url, options.field_names)
 
     def sign_in(self, dialogue: Dialogue) -> None:
-        cap, port = self._options.max_posts, self._options.callback_port
-        dialogue.say(_SET_UP.format(price=POST_PRICE, cap=cap, port=port))
+        port = self._options.callback_port
+        dialogue.say(_SET_UP.format(most=self._options.max_posts * POST_PRICE, port=port))
         if not (client_id := dialogue.ask("The app's OAuth 2.0 Client ID").strip()):
             raise SourceError("No client ID was given.", "Copy it from the app's keys.")
         self._api.account.sign_in(dialogue, client_id, port=port)
@@ -94,6 +105,9 @@ class X:
         return f"Signed in to X as @{self._api.me().username}."
 
     def fetch(self, cursor: Mapping[str, str], since: datetime) -> Iterator[Page]:
+        if self._context.dollars_left < USER_PRICE + _SMALLEST_PAGE * (OWN_PRICE + POST_PRICE):
+            yield Page(notice=_MONTHLY_CAP)
+            return
         me = self._api.me()
         yield Page(cost=USER_PRICE)
         night = _Night(self._api, self._options, self._context, me, cursor, since)
@@ -107,7 +121,9 @@ class X:
                 if refusal.status not in (403, 404) or missing == len(streams):
                     raise
                 yield Page(notice=f"X {stream.name} cannot be read (HTTP {refusal.status}).")
-        if behind:
+        if night.out_of_money:
+            yield Page(notice=_MONTHLY_CAP)
+        elif behind:
             yield Page(
                 notice=f"X reached its cap of {self._options.max_posts} posts a night. "
                 f"Later nights read the rest of: {', '.join(behind)}. To raise the cap, run "
@@ -154,6 +170,8 @@ class _Night:
         self._spent = int(cursor["spent"]) if cursor.get("day") == self._day else 0
         self._given: dict[int, float] = {}
         self._paid_users = {me.id}
+        self._dollars_left = context.dollars_left - USER_PRICE
+        self.out_of_money = False
 
     def read(self, stream: _Stream) -> Generator[Page, None, bool]:
         """Returns whether the stream is now up to date."""
@@ -161,10 +179,10 @@ class _Night:
         progress.gaps.insert(0, _Gap(progress.known))
         at_top = True
         while progress.gaps:
-            if self._cap - self._spent < _SMALLEST_PAGE:
+            if (most := self._affordable(stream)) < _SMALLEST_PAGE:
                 return False
             gap = progress.gaps.pop(0)
-            reply = self._request(stream, gap)
+            reply = self._request(stream, gap, most)
             posts, skips = reply.read(f"X {stream.name}")
             new = [post for post in posts if self._is_new(stream, gap, post)]
             token = reply.meta.next_token
@@ -183,9 +201,17 @@ class _Night:
             yield Page([*self._items(stream, reply, new), *skips], cursor, cost=cost)
         return True
 
-    def _request(self, stream: _Stream, gap: _Gap) -> Posts:
+    def _affordable(self, stream: _Stream) -> int:
+        """How many posts the next page may hold, should each bring a new author."""
+        left = self._cap - self._spent
+        by_count = max(_SMALLEST_PAGE, left // (1 + _AUTHOR_POSTS))
+        by_money = self._dollars_left / stream.dearest_post
+        self.out_of_money |= by_money < _SMALLEST_PAGE
+        return int(min(left, by_count, by_money))
+
+    def _request(self, stream: _Stream, gap: _Gap, most: int) -> Posts:
         size = _PROBING_PAGE if gap.known and not stream.takes_since else stream.page_size
-        query: dict[str, str | int] = {"max_results": min(size, self._cap - self._spent)}
+        query: dict[str, str | int] = {"max_results": min(size, most)}
         if stream.takes_since and gap.known:
             query["since_id"] = gap.known[0]
         elif stream.takes_since and self._since > _EARLIEST_START:
@@ -213,9 +239,11 @@ class _Night:
                 yield item
 
     def _charge(self, stream: _Stream, reply: Posts) -> float:
-        """Count the reply against the cap, and return its list price."""
+        """Count the reply against both caps, and return its list price."""
         users = {user.id for user in reply.includes.users} - self._paid_users
         self._paid_users |= users
         quoted = len(reply.includes.tweets) + len(reply.includes.posts)
-        self._spent += len(reply.data) + quoted
-        return len(reply.data) * stream.price + quoted * POST_PRICE + len(users) * USER_PRICE
+        self._spent += len(reply.data) + quoted + len(users) * _AUTHOR_POSTS
+        cost = len(reply.data) * stream.price + quoted * POST_PRICE + len(users) * USER_PRICE
+        self._dollars_left -= cost
+        return cost

@@ -1,5 +1,6 @@
 import json
 import logging
+import math
 import time
 from datetime import timedelta
 
@@ -19,11 +20,12 @@ def x():
     fake = FakeX()
     with serve(fake) as server:
 
-        def connect_x(secret=TOKEN, night=0, **options):
-            options = {"base_url": server.url, "lists": LIST, **options}
-            return connect("x", options, secret, now=NOW + timedelta(days=night))
+        def connect_x(secret=TOKEN, night=0, dollars=math.inf, **options):
+            options = {"base_url": server.url, "lists": LIST, "timeline": "yes", **options}
+            now = NOW + timedelta(days=night)
+            return connect("x", options, secret, now=now, dollars_left=dollars)
 
-        fake.requests, fake.connect = server.requests, connect_x
+        fake.url, fake.requests, fake.connect = server.url, server.requests, connect_x
         yield fake
     assert {r.method for r in server.requests if not r.path.endswith("/token")} <= {"GET"}
 
@@ -80,7 +82,7 @@ def test_long_quoted_and_edited_posts(x):
 @pytest.mark.parametrize("stream", ["timeline", "bookmarks", "list"])
 def test_the_cap_puts_posts_off_and_loses_none(x, stream):
     cursor, seen = {}, set()
-    for night, arriving in enumerate([70, 45, 3, 0, 0, 0, 0]):
+    for night, arriving in enumerate([70, 45, 3, 0, 0, 0, 0, 0, 0]):
         for number in range(arriving):
             x.add(f"{night}-{number}", stream)
         before = x.billed
@@ -95,9 +97,57 @@ def test_a_night_tells_its_cost_and_its_cap(x):
     for stream in ["posts"] * 4 + ["timeline"] * 20:
         x.add("post", stream)
     pages = list(x.connect(max_posts=10).fetch({}, LONG_AGO))
-    assert sum(page.cost for page in pages) == pytest.approx(4 * 0.001 + 6 * 0.005 + 2 * 0.01)
+    assert sum(page.cost for page in pages) == pytest.approx(4 * 0.001 + 5 * 0.005 + 2 * 0.01)
     assert "cap of 10 posts" in pages[-1].notice
     assert not any(page.notice for page in x.connect().fetch({}, LONG_AGO))
+
+
+def test_the_timeline_is_read_only_when_asked_for(x):
+    x.add("news", "timeline")
+    assert sync(connect("x", {"base_url": x.url}, TOKEN), {}) == []
+    assert not any("timelines" in request.path for request in x.requests)
+
+
+def test_authors_count_against_the_nightly_cap(x):
+    for number in range(200):
+        x.add("post", "timeline", author_id=f"author-{number}")
+    cost = sum(page.cost for page in x.connect(max_posts=200).fetch({}, LONG_AGO))
+    assert 0.9 < cost < 1.07
+
+
+@pytest.mark.parametrize("dollars", [0, 0.02, 0.3, 1])
+def test_the_monthly_cap_holds_and_loses_nothing(x, dollars):
+    for number in range(80):
+        x.add(str(number), "timeline", author_id=f"author-{number}")
+    pages = list(x.connect(dollars=dollars).fetch({}, LONG_AGO))
+    assert sum(page.cost for page in pages) <= dollars
+    assert "monthly cap" in pages[-1].notice
+    cursor = {key: value for page in pages for key, value in page.cursor.items()}
+    items = [item for page in pages for item in page.items] + sync(x.connect(night=30), cursor)
+    assert len({item.text for item in items}) == 80
+
+
+@pytest.mark.parametrize("spelling", ["post", "tweet"])
+def test_either_spelling_of_the_fields_works_unasked(x, spelling):
+    x.spelling = spelling
+    x.add("mine", "posts")
+    assert [item.text for item in sync(x.connect(), {})] == ["mine"]
+    assert f"{spelling}.fields" in x.requests[-1].query
+
+
+def test_a_refresh_token_is_not_spent_unless_its_successor_can_be_stored(x):
+    def refuse(value):
+        raise SourceError("The disk is full.")
+
+    secret = MemorySecret()
+    x.connect(secret, callback_port=0).sign_in(Visitor("app-1", browser=False))
+    x.access_tokens.clear()
+    secret.set = refuse
+    with pytest.raises(SourceError, match="disk is full"):
+        x.connect(secret).test()
+    assert x.refreshes == 0
+    del secret.set
+    assert "@maya" in x.connect(secret).test()
 
 
 def test_a_forgotten_pagination_token_loses_nothing(x):
@@ -160,7 +210,6 @@ def test_a_forbidden_stream_stops_no_other_unless_all_are(x):
         (402, "credits-depleted", "Add credit"),
         (429, "usage-capped", "monthly cap"),
         (403, "spend-cap-reached", "monthly cap"),
-        (400, "invalid-request", "field_names=post"),
     ],
 )
 def test_a_final_failure_is_named_and_not_retried(x, status, problem, advice):

@@ -8,6 +8,7 @@ from tests.services.oauth import FakeOAuth, present
 
 ME = {"id": "7", "name": "Maya Lind", "username": "maya"}
 OMAR = {"id": "8", "name": "Omar Haddad", "username": "omar"}
+_USERS = {user["id"]: user for user in (ME, OMAR)}
 LIST = "84"
 YESTERDAY = NOW - timedelta(days=1)
 _STREAMS = {
@@ -17,10 +18,16 @@ _STREAMS = {
     "/2/users/7/timelines/reverse_chronological": "timeline",
     f"/2/lists/{LIST}/tweets": "list",
 }
+_COMMON = {"created_at", "conversation_id", "entities"}
+_FIELDS = {
+    "post": {*_COMMON, "note_post"},
+    "tweet": {*_COMMON, "note_tweet", "author_id", "referenced_tweets"},
+}
 
 
 class FakeX(FakeOAuth):
     rotates = True
+    spelling = "post"
     spent_error = "invalid_request"
 
     def __init__(self):
@@ -54,6 +61,8 @@ class FakeX(FakeOAuth):
         era, _, first = query.get("pagination_token", self.token_era).partition("-")
         size = int(query["max_results"])
         unsupported = stream in ("bookmarks", "list") and query.keys() & {"since_id", "start_time"}
+        fields = set(query.get(f"{self.spelling}.fields", "absent").split(","))
+        unsupported = unsupported or not fields <= _FIELDS[self.spelling]
         if era != self.token_era or unsupported or not 5 <= size <= 100:
             return Reply({"title": "Invalid Request"}, 400)
         posts = self.streams[stream]
@@ -68,7 +77,7 @@ class FakeX(FakeOAuth):
         token = f"{self.token_era}-{posts[size]['id']}" if posts[size:] else None
         referenced = [each["id"] for post in page for each in post.get("referenced_tweets", [])]
         includes = present(
-            users=[user for user in (ME, OMAR) if any(p["author_id"] == user["id"] for p in page)],
+            users=[_USERS.get(n, {"id": n}) for n in dict.fromkeys(p["author_id"] for p in page)],
             tweets=[self.posts[each] for each in referenced if each in self.posts],
         )
         errors = [{"title": "Not Found Error"} for each in referenced if each not in self.posts]
