@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import anyio
 import httpx2
+import msgspec
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 from mcp import Client, StdioServerParameters
 from mcp.client.oauth import AuthorizationRequiredError, OAuthError, OAuthUnavailableError
@@ -25,7 +26,7 @@ from pydantic import ValidationError
 
 from openbrain.errors import SourceError
 from openbrain.sources.connector import Context
-from openbrain.sources.http import HttpStatus, Service, Unavailable, unreadable
+from openbrain.sources.http import HttpStatus, Limited, Service, Unavailable, unreadable
 from openbrain.text.clean import shorten
 
 __all__ = [
@@ -98,7 +99,14 @@ class McpSession:
 
     def call(self, tool: str, arguments: Mapping[str, Any]) -> CallToolResult:
         """Call a tool. Raises `ToolFailed` if the call failed, `SourceError` if the server did."""
-        result = self._run(lambda: self._client.call_tool(tool, dict(arguments)))
+
+        async def request() -> CallToolResult:
+            result = await self._client.call_tool(tool, dict(arguments))
+            if result.is_error and (limit := _rate_limit(result)):
+                raise Limited(f"{self._name} is limiting requests.", limit.retry_after_seconds)
+            return result
+
+        result = self._run(request)
         if result.is_error:
             raise self._refusal(text_of(result))
         return result
@@ -205,6 +213,21 @@ def sign_in_failure(error: OAuthError, name: str, context: Context) -> HttpStatu
         f"Signing in to {name} failed ({error.reason}).",
         f"Check that its address is https, then run `openbrain source auth {context.name}`.",
     )
+
+
+class _ToolError(msgspec.Struct):
+    code: str = ""
+    retry_after_seconds: float | None = None
+
+
+def _rate_limit(result: CallToolResult) -> _ToolError | None:
+    """The rate limit that a failed call reports. Notion sends one this way, and not as HTTP 429."""
+    told = result.structured_content or parse(text_of(result))
+    try:
+        error = msgspec.convert(told.get("error", told), _ToolError, strict=False)
+    except (AttributeError, msgspec.ValidationError):
+        return None
+    return error if error.code == "rate_limited" else None
 
 
 def text_of(result: CallToolResult) -> str:

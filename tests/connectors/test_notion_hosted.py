@@ -1,5 +1,6 @@
 """Notion through its MCP server, after a browser sign-in."""
 
+import json
 from datetime import date, timedelta
 from types import SimpleNamespace
 
@@ -162,3 +163,13 @@ def test_limits_and_outages_are_waited_out(notion, waits):  # noqa: F811
     notion.failures = [Reply({}, 429, {"Retry-After": 20}), Reply({}, 503)]
     assert [item.title for item in sync(source(notion), {})] == ["Plan"]
     assert (len(waits), waits[0]) == (2, 20)
+
+
+@pytest.mark.parametrize("structured", [True, False])
+def test_a_rate_limit_that_comes_as_a_tool_error_is_waited_out(notion, waits, structured):  # noqa: F811
+    notion.put("Plan")
+    told = {"error": {"code": "rate_limited", "retry_after_seconds": 31}}
+    result = {"isError": True, "content": [{"type": "text", "text": json.dumps(told)}]}
+    notion.failures = [result | ({"structuredContent": told} if structured else {})]
+    assert [item.title for item in sync(source(notion), {})] == ["Plan"]
+    assert waits == [31]

@@ -91,7 +91,8 @@ class FakeHostedNotion(FakeNotion):
         if message["method"] != "tools/call":
             return reply | {"error": {"code": -32601, "message": "Method not found"}}
         if self.failures:
-            return self.failures.pop(0)
+            failure = self.failures.pop(0)
+            return failure if isinstance(failure, Reply) else reply | {"result": failure}
         name, arguments = message["params"]["name"], message["params"].get("arguments", {})
         self.tools_called.append(name)
         try:
