@@ -18,6 +18,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from openbrain.access.audience import OWNER
 from openbrain.config.home import Home
 from openbrain.config.settings import Owner, Settings, save_settings
 from openbrain.search import search, update
@@ -72,7 +73,7 @@ def outcomes(sample: dict[str, Any], home: Home) -> Iterator[tuple[str, set[str]
         for question, wanted in questions_of(sample):
             yield "plain BM25", wanted, bm25(db, question)
             for method, keywords_only in (("keywords only", True), ("hybrid", False)):
-                hits = search(workspace, question, top_k=TOP, keywords_only=keywords_only)
+                hits = search(workspace, question, OWNER, top_k=TOP, keywords_only=keywords_only)
                 yield method, wanted, {hit.title for hit in hits}
 
 

@@ -8,9 +8,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+from openbrain.access.audience import OWNER
 from openbrain.actions import loops, settle
 from openbrain.config.home import Home
 from openbrain.workspace import Workspace, open_workspace
@@ -61,7 +63,7 @@ class Brain:
     def commitments(self, *, all: bool = False) -> list[loops.Commitment]:
         """The open ones, or with `all` the closed and archived ones too."""
         with self._open() as workspace:
-            return loops.commitments(workspace, all=all)
+            return loops.commitments(workspace, OWNER, all=all)
 
     def done(self, id: str) -> loops.Commitment:
         with self._open() as workspace:
@@ -83,7 +85,7 @@ class Brain:
     def questions(self, *, all: bool = False) -> list[loops.Question]:
         """The active ones, or with `all` the answered and stale ones too."""
         with self._open() as workspace:
-            return loops.questions(workspace, all=all)
+            return loops.questions(workspace, OWNER, all=all)
 
     def answer(self, id: str, text: str) -> loops.Question:
         with self._open() as workspace:
@@ -113,18 +115,17 @@ class Brain:
             private=private,
         )
         with self._open() as workspace:
-            return memory.remember(workspace, note)
+            return memory.remember(workspace, note, OWNER)
 
     def recall(
         self, query: str, top_k: int = 5, source: str | None = None, *, project: str | None = None
     ) -> list[Hit]:
         """Search the wiki and the archive, best first. `project` hides other projects' notes."""
         from openbrain.actions import memory
-        from openbrain.search import Scope
 
-        scope = Scope(private=True, project=project) if project else None
+        audience = replace(OWNER, project=project or None)
         with self._open() as workspace:
-            return memory.recall(workspace, query, top_k=top_k, source=source, scope=scope)
+            return memory.recall(workspace, query, audience, top_k=top_k, source=source)
 
     def ask(self, question: str, earlier: Sequence[Answer] = ()) -> Answer:
         """Answer with checked citations. `earlier` is the conversation so far."""

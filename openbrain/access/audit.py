@@ -26,7 +26,7 @@ CONTINUED = "continued"
 _ID = re.compile(r"|[a-z]-[a-z0-9]{8,}|[a-z]+:[a-z0-9]+")
 
 
-class Record(msgspec.Struct, frozen=True):
+class AuditRecord(msgspec.Struct, frozen=True):
     at: datetime
     client: str
     action: str
@@ -53,7 +53,9 @@ class _Log:
 
     def append(self, client: str, action: str, refused: bool = False, name: str = "") -> None:
         previous = self.last_hash()
-        line = msgspec.json.encode(Record(clock.now(), client, action, refused, name, previous))
+        line = msgspec.json.encode(
+            AuditRecord(clock.now(), client, action, refused, name, previous)
+        )
         write_atomically(self.head, previous.encode())
         with self.current.open("ab") as file:
             file.write(line + b"\n")
@@ -92,9 +94,9 @@ def _fault(lines: list[bytes], head: str) -> str:
     return "" if expected == head else "was changed or cut off at its end"
 
 
-def _decode(line: bytes) -> Record | None:
+def _decode(line: bytes) -> AuditRecord | None:
     try:
-        return msgspec.json.decode(line, type=Record)
+        return msgspec.json.decode(line, type=AuditRecord)
     except (msgspec.DecodeError, UnicodeDecodeError):
         return None
 

@@ -1,12 +1,16 @@
 """What each agent's client may see and do."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from msgspec import structs
 
+from openbrain.access import audit
+from openbrain.access.visibility import is_within
 from openbrain.config.settings import Client, Settings, save_settings
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.search.visibility import Scope, is_within
+from openbrain.search.reading import NotFound
 from openbrain.text.words import fold
 from openbrain.workspace import Workspace
 
@@ -26,8 +30,23 @@ def client_named(settings: Settings, name: str) -> Client:
     return next((c for c in settings.clients if fold(c.name) == fold(name)), Client(name=name))
 
 
-def scope_of(client: Client) -> Scope:
-    return Scope(private=client.private, sources=client.sources, folders=client.folders)
+@contextmanager
+def serving(workspace: Workspace, name: str, tool: str, ref: str = "") -> Iterator[Client]:
+    """Yield the client of one call, and log it if it asks for something hidden."""
+    client = client_named(workspace.settings, name)
+    try:
+        yield client
+    except NotFound as error:
+        if error.refused:
+            audit.record(workspace.home, client.name, tool, ref, refused=True)
+        raise
+
+
+def require_memory(workspace: Workspace, client: Client) -> None:
+    """Refuse, and log, a note from a client that may only read."""
+    if client.read_only:
+        audit.record(workspace.home, client.name, "remember", refused=True)
+        raise Refused("This client may only read.")
 
 
 def limit(workspace: Workspace, name: str, **changes: Any) -> Client:

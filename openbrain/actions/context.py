@@ -6,10 +6,11 @@ from datetime import date, timedelta
 from itertools import zip_longest
 from pathlib import Path
 
-from openbrain.actions.clients import client_named, scope_of
+from openbrain.access.audience import audience_of
+from openbrain.access.visibility import Visibility
+from openbrain.actions.clients import client_named
 from openbrain.errors import UsageError
 from openbrain.llm.budget import estimate_tokens
-from openbrain.search.visibility import Visibility
 from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
 from openbrain.text.words import fold
@@ -76,8 +77,8 @@ class _Briefing:
         self._workspace, self._project = workspace, project
         self._draft = workspace.wiki.read()
         self._today = self._draft.today
-        scope = scope_of(client_named(workspace.settings, client))
-        self._visible = Visibility(workspace, scope, self._draft)
+        audience = audience_of(client_named(workspace.settings, client))
+        self._visible = Visibility(workspace, audience, self._draft)
 
     def sections(self) -> dict[str, Iterator[str]]:
         notes = [e for e in self._entries_in("notes/") if e.kind in (Kind.MEMORY, Kind.FACT)]

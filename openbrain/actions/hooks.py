@@ -18,7 +18,7 @@ START_SECONDS = 5
 QUEUED_TRANSCRIPTS = 500
 
 
-class Event(msgspec.Struct):
+class HookInput(msgspec.Struct):
     """What a host writes to the hook's standard input."""
 
     cwd: str | None = None
@@ -30,7 +30,7 @@ class Event(msgspec.Struct):
 def run(action: str, host: str, home: Home, given: str) -> str:
     """What the hook prints."""
     try:
-        event = msgspec.json.decode(given.removeprefix("\ufeff").strip() or "{}", type=Event)
+        event = msgspec.json.decode(given.removeprefix("\ufeff").strip() or "{}", type=HookInput)
     except msgspec.DecodeError as error:
         raise OpenBrainError(f"The input from {host} is not understood: {error}.") from None
     if event.cursor_version and host != "cursor":

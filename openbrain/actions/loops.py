@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 
+from openbrain.access.audience import Audience
+from openbrain.access.visibility import Visibility
 from openbrain.actions.editing import editing
 from openbrain.errors import UsageError
 from openbrain.text.clean import one_line
@@ -51,14 +53,22 @@ class Question:
     why: str | None
 
 
-def commitments(workspace: Workspace, *, all: bool = False) -> list[Commitment]:
-    entries = read_intact(workspace, layout.COMMITMENTS).entries(Kind.COMMITMENT, archived=all)
+def commitments(workspace: Workspace, audience: Audience, *, all: bool = False) -> list[Commitment]:
+    entries = _listed(workspace, audience, layout.COMMITMENTS, Kind.COMMITMENT, all=all)
     return [commitment(workspace, entry) for entry in entries if all or entry.live]
 
 
-def questions(workspace: Workspace, *, all: bool = False) -> list[Question]:
-    entries = read_intact(workspace, layout.QUESTIONS).entries(Kind.QUESTION, archived=all)
+def questions(workspace: Workspace, audience: Audience, *, all: bool = False) -> list[Question]:
+    entries = _listed(workspace, audience, layout.QUESTIONS, Kind.QUESTION, all=all)
     return [found for found in map(question, entries) if all or found.status == "active"]
+
+
+def _listed(
+    workspace: Workspace, audience: Audience, page: str, kind: Kind, *, all: bool
+) -> list[Entry]:
+    draft = read_intact(workspace, page)
+    visible = Visibility(workspace, audience, draft)
+    return list(filter(visible.allows_entry, draft.entries(kind, archived=all)))
 
 
 def set_status(workspace: Workspace, prefix: str, status: Status) -> Commitment:

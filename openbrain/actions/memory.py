@@ -1,25 +1,27 @@
 """Remembering and recalling. A memory is a line under `notes/` like any other in the wiki."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from itertools import count
 from typing import Any
 
 from openbrain.access import audit
+from openbrain.access.audience import PUBLIC, Audience
+from openbrain.access.visibility import Visibility
 from openbrain.actions.clients import Refused
 from openbrain.actions.editing import editing
 from openbrain.actions.loops import future_day
 from openbrain.errors import UsageError
-from openbrain.search import Hit, Scope, search
+from openbrain.search import Hit, search
 from openbrain.search.reading import Library, NotFound
-from openbrain.search.visibility import Visibility
 from openbrain.text.clean import one_line
 from openbrain.text.redact import redact
 from openbrain.text.words import fold
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.entries import Entry, Kind, Status, entry_id
+from openbrain.wiki.entries import Entry, Kind, Status, entry_id, is_entry_id
 from openbrain.workspace import Workspace
 
 LONGEST = 2000
@@ -53,14 +55,14 @@ class Memory:
     """False if it was known already."""
 
 
-def remember(workspace: Workspace, note: Note, scope: Scope | None = None) -> Memory:
-    """`scope` is what the writer may see. An agent's write or refusal goes to the audit log."""
+def remember(workspace: Workspace, note: Note, audience: Audience) -> Memory:
+    """`audience` is what the writer may see. An agent's write or refusal goes to the audit log."""
     entry = _entry(note, workspace.settings.now())
     try:
         with editing(workspace, "Remember an agent's note" if entry.agent else "Remember") as draft:
             if note.replaces:
-                entry = replace(entry, replaces=_replaced(workspace, note.replaces, scope))
-            kept, new = _Keeper(workspace, scope, draft).keep(entry)
+                entry = replace(entry, replaces=_replaced(workspace, note.replaces, audience))
+            kept, new = _Keeper(workspace, audience, draft).keep(entry)
     except Refused as refusal:
         audit.record(workspace.home, entry.agent, "remember", refusal.ref, refused=True)
         raise
@@ -69,11 +71,13 @@ def remember(workspace: Workspace, note: Note, scope: Scope | None = None) -> Me
     return Memory(kept.id, entry.text, new)
 
 
-def recall(workspace: Workspace, query: str, *, top_k: int = 5, **filters: Any) -> list[Hit]:
+def recall(
+    workspace: Workspace, query: str, audience: Audience, *, top_k: int = 5, **filters: Any
+) -> list[Hit]:
     """`search`, without the memories that have expired, or were replaced or deleted."""
     wanted = top_k
     while True:
-        hits = search(workspace, query, top_k=wanted, **filters)
+        hits = search(workspace, query, audience, top_k=wanted, **filters)
         memories = [hit.ref for hit in hits if hit.ref.startswith(f"{Kind.MEMORY}-")]
         draft = workspace.wiki.read() if memories else None
         past = {ref for ref in memories if draft and not _holds(draft.get(ref), draft.today)}
@@ -83,11 +87,18 @@ def recall(workspace: Workspace, query: str, *, top_k: int = 5, **filters: Any) 
         wanted *= 4
 
 
+def agents_of(workspace: Workspace, hits: Sequence[Hit]) -> dict[str, str]:
+    """By its ref, the agent that wrote each hit that is an agent's."""
+    names = [hit.ref for hit in hits if is_entry_id(hit.ref)]
+    entries = filter(None, map(workspace.wiki.read().get, names)) if names else ()
+    return {entry.id: entry.agent for entry in entries if entry.agent}
+
+
 class _Keeper:
-    def __init__(self, workspace: Workspace, scope: Scope | None, draft: Draft) -> None:
+    def __init__(self, workspace: Workspace, audience: Audience, draft: Draft) -> None:
         self._draft = draft
-        self._visible = Visibility(workspace, scope, draft)
-        self._public = Visibility(workspace, Scope(), draft)
+        self._visible = Visibility(workspace, audience, draft)
+        self._public = Visibility(workspace, PUBLIC, draft)
 
     def keep(self, entry: Entry) -> tuple[Entry, bool]:
         """The entry that now says it, and whether that one is new."""
@@ -199,9 +210,9 @@ def _name(typed: str, what: str) -> str:
     return one_line(redact(typed))
 
 
-def _replaced(workspace: Workspace, ref: str, scope: Scope | None) -> str:
+def _replaced(workspace: Workspace, ref: str, audience: Audience) -> str:
     try:
-        old = Library(workspace, scope).find(ref)
+        old = Library(workspace, audience).find(ref)
     except NotFound as error:
         raise Refused(error.cause, error.remedy, ref=ref) if error.refused else error from None
     if not isinstance(old, Entry) or old.kind not in (Kind.MEMORY, Kind.FACT):

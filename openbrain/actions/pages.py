@@ -6,14 +6,15 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from openbrain import search as searching
-from openbrain.search.contents import meta_of, texts, title_of
+from openbrain.access.audience import OWNER
 from openbrain.search.links import LinkGraph
-from openbrain.search.reading import Library, NotFound, Reading
+from openbrain.search.reading import Contents, Library, NotFound
 from openbrain.sources.item import Item
 from openbrain.text.words import fold
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import resolve
+from openbrain.wiki.front_matter import meta_of, texts, title_of
 from openbrain.wiki.page import Page
 from openbrain.wiki.parse import PageError
 from openbrain.workspace import Workspace
@@ -102,7 +103,7 @@ def contents(workspace: Workspace) -> WikiContents:
 
 
 def open_page(workspace: Workspace, path: str) -> OpenPage:
-    library = Library(workspace)
+    library = Library(workspace, OWNER)
     draft, page = library.draft, existing_page(library.draft, path)
     mirrored = draft.entries() if page.regions else []
     return OpenPage(
@@ -119,14 +120,14 @@ def open_page(workspace: Workspace, path: str) -> OpenPage:
 def look_for(workspace: Workspace, query: str, *, keywords_only: bool) -> SearchResults:
     """Search everything, and put first the pages in whose title each word starts one."""
     named = _named(workspace.wiki.read(), query)[:TITLE_HITS]
-    hits = searching.search(workspace, query, top_k=HITS, keywords_only=keywords_only)
+    hits = searching.search(workspace, query, OWNER, top_k=HITS, keywords_only=keywords_only)
     hits = [hit for hit in hits if hit.ref not in {card.path for card in named}]
     stored = filter(None, (workspace.archive.items.get(hit.ref) for hit in hits))
     return SearchResults(named, hits, {found.ref: found.item for found in stored})
 
 
-def read(workspace: Workspace, ref: str) -> Reading:
-    return Library(workspace).read(ref)
+def read(workspace: Workspace, ref: str) -> Contents:
+    return Library(workspace, OWNER).read(ref)
 
 
 def existing_page(draft: Draft, path: str) -> Page:

@@ -5,14 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 
+from openbrain.access.audience import OWNER
 from openbrain.actions.memory import recall
 from openbrain.archive.items import Stored
-from openbrain.search.contents import own_text, title_of
+from openbrain.search.contents import own_text
 from openbrain.text.clean import one_line, shorten
 from openbrain.text.redact import redact
 from openbrain.text.words import keywords
 from openbrain.wiki.entries import Direction, Entry, Kind, Status
 from openbrain.wiki.fields import role
+from openbrain.wiki.front_matter import title_of
 from openbrain.wiki.people import name_of
 from openbrain.workspace import Workspace
 
@@ -50,7 +52,7 @@ class Passages:
         self._draft = workspace.wiki.read()
 
     def about(self, question: str) -> list[Passage]:
-        hits = recall(self._workspace, question, top_k=HITS)
+        hits = recall(self._workspace, question, OWNER, top_k=HITS)
         return list(filter(None, (self._passage(hit.ref, hit.snippet) for hit in hits)))
 
     def named(self, refs: Iterable[str]) -> list[Passage]:

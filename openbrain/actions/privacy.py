@@ -6,14 +6,15 @@ from typing import Literal
 
 from msgspec import structs
 
+from openbrain.access.audience import OWNER
 from openbrain.actions.editing import editing
 from openbrain.config.settings import save_settings
 from openbrain.errors import UsageError
-from openbrain.search.contents import meta_of, texts
 from openbrain.search.reading import Library
 from openbrain.text.clean import one_line
 from openbrain.text.words import fold
 from openbrain.wiki.entries import Entry
+from openbrain.wiki.front_matter import meta_of, texts
 from openbrain.wiki.hand_edits import amend
 from openbrain.wiki.page import Page
 from openbrain.workspace import Workspace
@@ -39,7 +40,7 @@ def marked(workspace: Workspace) -> Marked:
 
 def mark(workspace: Workspace, ref: str, *, private: bool) -> str:
     """Mark an entry or a page, and return its full ref."""
-    target = Library(workspace).find(ref)
+    target = Library(workspace, OWNER).find(ref)
     if not isinstance(target, Entry | Page):
         raise UsageError(
             f"{target.ref} is an item.", "Mark its person, label or source, or an entry citing it."

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from openbrain.access.audience import OWNER
 from openbrain.archive.items import Stored
 from openbrain.search.reading import Library, NotFound
 from openbrain.wiki.entries import Entry
@@ -26,7 +27,7 @@ class EntryReceipts:
 
 
 def receipts_of(workspace: Workspace, prefix: str) -> EntryReceipts:
-    entry = Library(workspace).find(prefix)
+    entry = Library(workspace, OWNER).find(prefix)
     if not isinstance(entry, Entry):
         raise NotFound(prefix, refused=False)
     quotes: dict[str, list[str]] = {}
@@ -39,7 +40,7 @@ def receipts_of(workspace: Workspace, prefix: str) -> EntryReceipts:
 
 def drawn_from(workspace: Workspace, ref: str) -> tuple[CitedItem, list[Entry]]:
     """The item, and the entries that cite it."""
-    library = Library(workspace)
+    library = Library(workspace, OWNER)
     stored = library.find(ref)
     if not isinstance(stored, Stored):
         raise NotFound(ref, refused=False)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from openbrain.actions.pages import existing_page
-from openbrain.search.contents import title_of
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.forgotten import copy_left
+from openbrain.wiki.front_matter import title_of
 from openbrain.wiki.parse import PageError
 from openbrain.workspace import Workspace
 

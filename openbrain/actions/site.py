@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from openbrain.access.audience import PUBLIC
 from openbrain.actions.pages import LinkTargets, PageCard
 from openbrain.errors import UsageError
 from openbrain.search.reading import Library
-from openbrain.search.visibility import Scope
 from openbrain.sources.item import Genre
 from openbrain.text.redact import redact
 from openbrain.wiki.page import Page
@@ -22,7 +22,7 @@ def publishable(
     workspace: Workspace, pages: Sequence[str], *, with_quotes: bool
 ) -> tuple[dict[str, PageCard], LinkTargets]:
     """These pages or folders, or all, less what is private; and what their links lead to."""
-    library = Library(workspace, Scope())
+    library = Library(workspace, PUBLIC)
     may_quote = (lambda ref: True) if with_quotes else partial(_is_public, workspace)
     shown = {p: PageCard(_for_others(library, p, may_quote)) for p in _chosen(library, pages)}
     return shown, LinkTargets(library)

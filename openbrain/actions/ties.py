@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import permutations
 from typing import NamedTuple
 
-from openbrain.search.contents import title_of
+from openbrain.access.audience import OWNER
 from openbrain.search.links import LinkGraph
 from openbrain.search.reading import Library
 from openbrain.text.words import keywords
@@ -15,6 +15,7 @@ from openbrain.views import themes
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import unescape
+from openbrain.wiki.front_matter import title_of
 from openbrain.wiki.people import People
 from openbrain.workspace import Workspace
 
@@ -34,7 +35,7 @@ class Node(NamedTuple):
 
 def ties_of(workspace: Workspace) -> dict[Node, Counter[Node]]:
     """Count the ties: each link, and each entry or cited item in which both have a part."""
-    library = Library(workspace)
+    library = Library(workspace, OWNER)
     draft, links, people = library.draft, LinkGraph(library), People(library.draft)
     pages = {subject.path: subject for subject in _pages(draft)}
     listed = dict(_themes(draft))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from openbrain import search
+from openbrain.access.audience import OWNER
 from openbrain.actions.editing import editing
 from openbrain.actions.waiting import between_runs
 from openbrain.errors import OpenBrainError, UsageError
@@ -83,7 +84,7 @@ def _mark_ref(workspace: Workspace, draft: Draft, ref: str) -> None:
     if any(cited.ref == ref for e in draft.entries(archived=True) for cited in e.evidence):
         draft.ledger.forget(ref)  # the item itself may be on another machine
         return
-    target = Library(workspace).find(ref)
+    target = Library(workspace, OWNER).find(ref)
     if isinstance(target, Page):
         _mark_page(draft, target)
     elif isinstance(target, Entry):

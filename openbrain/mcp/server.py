@@ -13,7 +13,7 @@ from mcp.types import ToolAnnotations
 from openbrain.config.home import Home
 from openbrain.config.settings import Name
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.mcp.tools import Tools
+from openbrain.mcp.tools import AgentTools
 from openbrain.workspace import prompt
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -25,7 +25,7 @@ _ADDS = ToolAnnotations(
 def build(home: Home, client: str = "") -> MCPServer:
     """The owner names the client. What a client calls itself never chooses its limits."""
     try:
-        tools = Tools(home, client and msgspec.convert(client, Name))
+        tools = AgentTools(home, client and msgspec.convert(client, Name))
     except msgspec.ValidationError:
         raise UsageError(
             f"{client!r} cannot be a client's name.", "Use letters, digits, dots and hyphens."

@@ -153,12 +153,13 @@ class SourceSession:
         return replace(state, proposals=proposals)
 
     def look_up(self, state: SessionState) -> SessionState:
-        from openbrain.search import Scope, search
+        from openbrain.access.audience import Audience
+        from openbrain.search import search
 
         draft, found = self._workspace.wiki.read(), list[Entry | None]()
         for query in state.proposals.look_up[:QUERIES_A_ROUND]:
-            scope = Scope(private=True, wiki_only=True)
-            hits = search(self._workspace, query[:200], top_k=4, scope=scope, keywords_only=True)
+            audience = Audience(private=True, wiki_only=True)
+            hits = search(self._workspace, query[:200], audience, top_k=4, keywords_only=True)
             found += (draft.get(hit.ref) for hit in hits)
         last = len(state.turns) + 1 == LOOK_UP_ROUNDS
         response = render_entries(dict.fromkeys(filter(None, found))) or "Nothing found."

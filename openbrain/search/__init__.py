@@ -2,6 +2,5 @@
 
 from openbrain.search.finding import Hit, search
 from openbrain.search.indexing import purge, rebuild, update
-from openbrain.search.visibility import Scope
 
-__all__ = ["Hit", "Scope", "purge", "rebuild", "search", "update"]
+__all__ = ["Hit", "purge", "rebuild", "search", "update"]

@@ -1,9 +1,8 @@
 """Items, entries and pages as documents for the index."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import date
-from typing import Any
 
 from openbrain.search import markdown
 from openbrain.search.document import Document
@@ -13,8 +12,8 @@ from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry, Kind, Status
 from openbrain.wiki.escape import unescape
 from openbrain.wiki.fields import role
+from openbrain.wiki.front_matter import meta_of, texts, title_of
 from openbrain.wiki.page import Page
-from openbrain.wiki.parse import Heading, PageError
 from openbrain.workspace import Workspace
 
 WIKI = "wiki"
@@ -85,29 +84,6 @@ def own_text(page: Page) -> str:
     prose = markdown.without_bare_headings(re.sub(r"(?s)<!--.*?(-->|\Z)", "", page.prose))
     text = unescape(prose).strip().removeprefix(f"# {title_of(page)}\n").strip()
     return redact(text or ", ".join(texts(meta_of(page).get("addresses"))))
-
-
-def title_of(page: Page) -> str:
-    headings = (block for block in page.blocks if isinstance(block, Heading) and not block.section)
-    if heading := next(headings, None):
-        return one_line(unescape(heading.line.lstrip("#")))
-    name = page.path.rpartition("/")[2].removesuffix(".md")
-    return one_line(next(iter(texts(meta_of(page).get("title"))), name))
-
-
-def meta_of(page: Page) -> Mapping[str, Any]:
-    """Front matter that was committed broken says nothing."""
-    try:
-        return page.meta
-    except PageError:
-        return {}
-
-
-def texts(value: object) -> list[str]:
-    """A value of the front matter, whether it was written as one text or as a list."""
-    return [
-        text for text in (value if isinstance(value, list) else [value]) if isinstance(text, str)
-    ]
 
 
 def _entry_document(entry: Entry, subject: str, person: list[str], today: date) -> Document:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from openbrain.config.presets import is_local
 from openbrain.config.timeout import within
-from openbrain.search.models import Model, NoEncoder
+from openbrain.search.models import EncoderFiles, NoEncoder
 from openbrain.text.words import fold
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class Encoder(Protocol):
 
 
 class LocalEncoder:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: EncoderFiles) -> None:
         # ONNX Runtime reports to its maker unless this is set before it loads.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
@@ -114,7 +114,7 @@ class LocalEncoder:
 
 
 @cache
-def local_encoder(model: Model) -> LocalEncoder:
+def local_encoder(model: EncoderFiles) -> LocalEncoder:
     """Loaded once in a process."""
     return LocalEncoder(model)
 

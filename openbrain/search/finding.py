@@ -8,6 +8,8 @@ from datetime import date
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from openbrain.access.audience import Audience
+from openbrain.access.visibility import Visibility
 from openbrain.errors import UsageError
 from openbrain.search import contents, vectors
 from openbrain.search.document import Document
@@ -16,7 +18,6 @@ from openbrain.search.indexing import follow, shelve_wiki
 from openbrain.search.models import NoEncoder
 from openbrain.search.opening import with_index
 from openbrain.search.past import wiki_on
-from openbrain.search.visibility import EVERYTHING, Scope, Visibility
 from openbrain.text.clean import one_line
 from openbrain.workspace import Workspace
 
@@ -45,6 +46,7 @@ class Hit:
 def search(
     workspace: Workspace,
     query: str,
+    audience: Audience,
     *,
     top_k: int = 5,
     source: str | None = None,
@@ -52,7 +54,6 @@ def search(
     since: date | None = None,
     until: date | None = None,
     as_of: date | None = None,
-    scope: Scope | None = None,
     keywords_only: bool = False,
 ) -> list[Hit]:
     """The best documents, one hit each, or none if nothing is relevant."""
@@ -63,8 +64,8 @@ def search(
     if since and until and since > until:
         raise UsageError(f"The period starts on {since}, after its end on {until}.")
     query = one_line(query[:QUERY_CHARACTERS])
-    only = Filter(_facets(workspace, source, person, scope or EVERYTHING), since, until, as_of)
-    allows = _guard(workspace, scope)
+    only = Filter(_facets(workspace, source, person, audience), since, until, as_of)
+    allows = _guard(workspace, audience)
 
     def find(index: Index, encoder: "Encoder | None") -> list[Hit]:
         past = as_of is not None and as_of < workspace.settings.today()
@@ -85,14 +86,14 @@ def search(
 
 
 def _facets(
-    workspace: Workspace, source: str | None, person: str | None, scope: Scope
+    workspace: Workspace, source: str | None, person: str | None, audience: Audience
 ) -> list[list[str]]:
     """The limits that the index can apply by itself."""
     groups = [[contents.person_facet(person)]] if person else []
-    if scope.wiki_only:
+    if audience.wiki_only:
         groups.append([contents.WIKI])
-    if scope.sources is not None:
-        groups.append([contents.WIKI, *map(contents.source_facet, scope.sources)])
+    if audience.sources is not None:
+        groups.append([contents.WIKI, *map(contents.source_facet, audience.sources)])
     if source:
         groups.append([_source_facet(workspace, source)])
     return groups
@@ -110,10 +111,10 @@ def _source_facet(workspace: Workspace, name: str) -> str:
         raise
 
 
-def _guard(workspace: Workspace, scope: Scope | None) -> Callable[[str], bool]:
-    if scope in (None, EVERYTHING):
+def _guard(workspace: Workspace, audience: Audience) -> Callable[[str], bool]:
+    if not audience.limited:
         return lambda ref: True
-    return Visibility(workspace, scope, workspace.wiki.read()).allows
+    return Visibility(workspace, audience, workspace.wiki.read()).allows
 
 
 def _ready_encoder(workspace: Workspace, index: Index) -> "Encoder":

@@ -8,11 +8,11 @@ from urllib.parse import quote
 
 from openbrain.archive.items import Stored
 from openbrain.search import markdown
-from openbrain.search.contents import meta_of, texts, title_of
 from openbrain.search.reading import Library
 from openbrain.text.words import words
 from openbrain.wiki import layout
 from openbrain.wiki.escape import resolve
+from openbrain.wiki.front_matter import meta_of, texts, title_of
 from openbrain.wiki.page import Page
 
 

@@ -15,7 +15,7 @@ _LINK = re.compile(
 )
 
 
-class Section(NamedTuple):
+class HeadedPart(NamedTuple):
     level: int
     title: str
     lines: list[str]
@@ -32,13 +32,13 @@ class Link(NamedTuple):
     """Written as `[[name]]`, not as a path."""
 
 
-def sections(text: str) -> list[Section]:
-    found: list[Section] = []
-    open_ones: list[Section] = []
+def sections(text: str) -> list[HeadedPart]:
+    found: list[HeadedPart] = []
+    open_ones: list[HeadedPart] = []
     for line, in_code in _lines(text):
         if not in_code and (heading := _HEADING.match(line)):
             title = unescape(ID.sub("", heading[2]).rstrip("# \t"))
-            found.append(Section(len(heading[1]), title, []))
+            found.append(HeadedPart(len(heading[1]), title, []))
             open_ones = [*(s for s in open_ones if s.level < found[-1].level), found[-1]]
         for section in open_ones:
             section.lines.append(line)

@@ -18,7 +18,7 @@ class NoEncoder(OpenBrainError):
 
 
 @dataclass(frozen=True)
-class Model:
+class EncoderFiles:
     repository: str
     revision: str
     weights: str
@@ -65,14 +65,14 @@ class Model:
 
 
 MODELS = {
-    "english": Model(
+    "english": EncoderFiles(
         "Xenova/all-MiniLM-L6-v2",
         "751bff37182d3f1213fa05d7196b954e230abad9",
         "onnx/model_quantized.onnx",
         megabytes=24,
         english=True,
     ),
-    "multilingual": Model(
+    "multilingual": EncoderFiles(
         "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
         "onnx/model_quint8_avx2.onnx",

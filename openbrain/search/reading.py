@@ -9,16 +9,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from openbrain.access.audience import Audience
+from openbrain.access.visibility import Visibility
 from openbrain.archive.items import Stored
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.search import markdown
-from openbrain.search.contents import title_of
-from openbrain.search.visibility import Scope, Visibility
 from openbrain.sources.item import Person
 from openbrain.text.clean import one_line, shorten
 from openbrain.text.redact import redact
 from openbrain.text.words import words
 from openbrain.wiki.entries import Entry
+from openbrain.wiki.front_matter import title_of
 from openbrain.wiki.lines import ID, write_entry
 from openbrain.wiki.page import Page
 from openbrain.wiki.parse import Region, lines_of
@@ -30,7 +31,7 @@ PREFIX_MATCHES = 50
 
 
 class NotFound(OpenBrainError):
-    """A ref that names nothing, or nothing in scope. The message does not tell which."""
+    """A ref that names nothing, or nothing in audience. The message does not tell which."""
 
     def __init__(self, ref: str, *, refused: bool) -> None:
         super().__init__(
@@ -40,7 +41,7 @@ class NotFound(OpenBrainError):
 
 
 @dataclass(frozen=True)
-class Reading:
+class Contents:
     ref: str
     kind: str
     """`item`, `entry` or `page`."""
@@ -58,12 +59,12 @@ class Revision:
 class Library:
     """The wiki and the archive as one client may see them, for one request."""
 
-    def __init__(self, workspace: Workspace, scope: Scope | None = None) -> None:
+    def __init__(self, workspace: Workspace, audience: Audience) -> None:
         self._workspace = workspace
         self._items = workspace.archive.items
         self.draft = workspace.wiki.read()
-        self.visible = Visibility(workspace, scope, self.draft)
-        self._redacts = scope is not None
+        self.visible = Visibility(workspace, audience, self.draft)
+        self._redacts = not audience.secrets
 
     def find(self, ref: str) -> Target:
         """Raises `NotFound`, or `UsageError` for a prefix of several refs."""
@@ -88,7 +89,7 @@ class Library:
             raise UsageError(f"More than one page is named {ref!r}.", f"Choose from {choice}.")
         return self.draft.page(paths[0])
 
-    def read(self, ref: str, section: str | None = None) -> Reading:
+    def read(self, ref: str, section: str | None = None) -> Contents:
         """All of it, or the part under one heading."""
         whole = self._reading(self.look_up(ref))
         if not (heading := section or _split(ref)[1]):
@@ -97,13 +98,13 @@ class Library:
         for part in found:
             if part.is_named(heading):
                 text = "\n".join(part.lines).strip()
-                return Reading(f"{whole.ref}#{part.title}", whole.kind, part.title, text)
+                return Contents(f"{whole.ref}#{part.title}", whole.kind, part.title, text)
         titles = shorten(", ".join(part.title for part in found), 300) or "none"
         raise OpenBrainError(
             f"{whole.ref} has no section {heading!r}.", f"Its headings are: {titles}."
         )
 
-    def outline(self, ref: str) -> Reading:
+    def outline(self, ref: str) -> Contents:
         """The headings, each with the number of words under it."""
         whole = self.read(ref)
         lines = [
@@ -111,7 +112,7 @@ class Library:
             for part in markdown.sections(whole.text)
         ]
         text = "\n".join(lines) or f"{whole.title} ({len(whole.text.split())} words)"
-        return Reading(whole.ref, whole.kind, whole.title, text)
+        return Contents(whole.ref, whole.kind, whole.title, text)
 
     def pages(self) -> list[str]:
         return [path for path in self.draft.paths if self.visible.allows_page(path)]
@@ -173,7 +174,7 @@ class Library:
             return self.visible.allows_entry(target)
         return self.visible.allows_page(target.path)
 
-    def _reading(self, target: Target) -> Reading:
+    def _reading(self, target: Target) -> Contents:
         if isinstance(target, Stored):
             ref, kind, title, text = target.ref, "item", target.item.title, self._item_text(target)
         elif isinstance(target, Entry):
@@ -183,7 +184,7 @@ class Library:
             ref, kind, title, text = target.path, "page", title_of(target), self.page_text(target)
         if self._redacts:
             title, text = redact(title), redact(text)
-        return Reading(ref, kind, title, text)
+        return Contents(ref, kind, title, text)
 
     def _item_text(self, stored: Stored) -> str:
         item = stored.item
@@ -207,7 +208,7 @@ class Library:
         return "\n\n".join(filter(None, [head, item.text.strip(), quoted]))
 
     def _may_show_generated(self, line: str) -> bool:
-        """Only a line that names its entry can be shown to be in scope."""
+        """Only a line that names its entry can be shown to be in audience."""
         marked = ID.search(line)
         return self.visible.allows(marked[1]) if marked else line.startswith("## ")
 

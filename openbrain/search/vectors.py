@@ -7,11 +7,11 @@ from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 from openbrain.config.keys import key_for
-from openbrain.config.settings import Model as Endpoint
+from openbrain.config.settings import Model
 from openbrain.errors import OpenBrainError
 from openbrain.search.document import Document
 from openbrain.search.index import Index
-from openbrain.search.models import MODELS, Model, NoEncoder
+from openbrain.search.models import MODELS, EncoderFiles, NoEncoder
 from openbrain.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def encode(encoder: "Encoder", documents: Sequence[Document]) -> list[bytes]:
     return [pack(vectors[start:end]) for start, end in pairwise(bounds)]
 
 
-def _download(model: Model, index: Index, progress: Progress | None) -> None:
+def _download(model: EncoderFiles, index: Index, progress: Progress | None) -> None:
     hour = str(int(time.time() // RETRY_SECONDS))
     offline = os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "on", "true", "yes")
     if offline or index.get("download failed") == hour:
@@ -109,7 +109,7 @@ def _endpoint(workspace: Workspace) -> "Encoder":
     readers_url = (reader.base_url or OPENAI) if reader.name.startswith("openai:") else None
     url = search.base_url or readers_url or OPENAI
     try:
-        key = key_for(Endpoint(name=search.encoder, base_url=url), workspace.home)
+        key = key_for(Model(name=search.encoder, base_url=url), workspace.home)
     except OpenBrainError as error:
         raise NoEncoder(error.cause, error.remedy) from None
     return EndpointEncoder(search.encoder.removeprefix("openai:"), url, key)

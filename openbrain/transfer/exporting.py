@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
+from openbrain.access.audience import OWNER
 from openbrain.actions import loops
 from openbrain.errors import UsageError
 from openbrain.transfer import commitments, own_format
@@ -28,9 +29,9 @@ def write(workspace: Workspace, out: BinaryIO, format: str) -> None:
     if format == "json":
         own_format.write(workspace, out)
     elif format == "csv":
-        out.write(commitments.as_csv(loops.commitments(workspace, all=True)).encode())
+        out.write(commitments.as_csv(loops.commitments(workspace, OWNER, all=True)).encode())
     else:
-        listed = loops.commitments(workspace, all=True)
+        listed = loops.commitments(workspace, OWNER, all=True)
         out.write(commitments.as_icalendar(listed, workspace.settings.now()))
 
 

@@ -14,7 +14,7 @@ from openbrain.wiki.questions import active_questions
 from openbrain.workspace import Workspace
 
 if TYPE_CHECKING:
-    from openbrain.search.visibility import Visibility
+    from openbrain.access.visibility import Visibility
 
 DAY = timedelta(days=1)
 SOON = timedelta(days=7)
@@ -108,9 +108,10 @@ def _shelved(draft: Draft) -> list[Entry]:
 
 
 def _not_private(workspace: Workspace, draft: Draft) -> "Visibility":
-    from openbrain.search.visibility import Scope, Visibility
+    from openbrain.access.audience import PUBLIC
+    from openbrain.access.visibility import Visibility
 
-    return Visibility(workspace, Scope(), draft)
+    return Visibility(workspace, PUBLIC, draft)
 
 
 def _is_late(entry: Entry, today: date) -> bool:

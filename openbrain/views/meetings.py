@@ -12,7 +12,7 @@ from openbrain.wiki.people import People
 from openbrain.workspace import Workspace
 
 if TYPE_CHECKING:
-    from openbrain.search.visibility import Visibility
+    from openbrain.access.visibility import Visibility
 
 CROWD = 15
 """Nobody brings up a loop with one person at a meeting larger than this."""

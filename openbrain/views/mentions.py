@@ -49,13 +49,14 @@ class Recent:
 
 def recent(workspace: Workspace, draft: Draft, private: list[Entry]) -> Recent:
     """Nothing from a look-alike sender, a private item, or one that a `private` entry cites."""
+    from openbrain.access.audience import OWNER, PUBLIC
     from openbrain.access.trust import Trust, TrustBook
-    from openbrain.search.visibility import Scope, Visibility
+    from openbrain.access.visibility import Visibility
 
     archive, settings = workspace.archive, workspace.settings
     book = TrustBook(settings.owner, archive.items, People(draft))
     limited = private or settings.private != Private()
-    visible = Visibility(workspace, Scope() if limited else None, draft)
+    visible = Visibility(workspace, PUBLIC if limited else OWNER, draft)
     found = Recent(names=set(keywords(settings.owner.name)))
     lower_case = set[str]()
     for stored in archive.find.latest(GENRES, settings.now(), WINDOW, MOST_ITEMS):

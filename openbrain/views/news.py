@@ -49,7 +49,8 @@ def _is_linked(path: str) -> bool:
 
 def _by_source(workspace: Workspace, draft: Draft) -> dict[str, News]:
     """The period ends with a source's newest evidence, so an old mailbox has one too."""
-    from openbrain.search.visibility import Scope, Visibility
+    from openbrain.access.audience import PUBLIC
+    from openbrain.access.visibility import Visibility
 
     citing = defaultdict[str, list[tuple[date, Entry]]](list)
     for entry in draft.entries():
@@ -58,7 +59,7 @@ def _by_source(workspace: Workspace, draft: Draft) -> dict[str, News]:
     brought = defaultdict[str, list[tuple[date, Entry]]](list)
     for ref, source in workspace.archive.find.sightings(citing):
         brought[source] += citing[ref]
-    visible, news = Visibility(workspace, Scope(), draft), defaultdict[str, News](dict)
+    visible, news = Visibility(workspace, PUBLIC, draft), defaultdict[str, News](dict)
     for source, heard in brought.items():
         found = news[source]
         for day, entry in sorted(heard, key=lambda pair: pair[0], reverse=True):

@@ -48,9 +48,10 @@ def subjects(workspace: Workspace, draft: Draft) -> list[SubjectPage]:
     paths = [path for path in subject_pages(draft) if path not in draft.problems]
     if not paths:
         return []
-    from openbrain.search.visibility import Scope, Visibility
+    from openbrain.access.audience import PUBLIC
+    from openbrain.access.visibility import Visibility
 
-    visible, found = Visibility(workspace, Scope(), draft), []
+    visible, found = Visibility(workspace, PUBLIC, draft), []
     for page in map(draft.page, paths):
         history = [e for e in _with_replaced(page, draft) if e.evidence and visible.allows_entry(e)]
         history.sort(key=lambda fact: (last_heard(fact), fact.id), reverse=True)

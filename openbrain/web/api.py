@@ -4,6 +4,7 @@ import msgspec
 from starlette.responses import Response
 
 from openbrain import search as searching
+from openbrain.access.audience import OWNER
 from openbrain.actions import loops, pages
 from openbrain.actions.status import status as status_of
 from openbrain.actions.undo import undo as undo_last
@@ -20,16 +21,16 @@ def status(visit: Visit) -> Response:
 
 
 def commitments(visit: Visit) -> Response:
-    return _json(loops.commitments(visit.workspace, all=_wants_all(visit)))
+    return _json(loops.commitments(visit.workspace, OWNER, all=_wants_all(visit)))
 
 
 def questions(visit: Visit) -> Response:
-    return _json(loops.questions(visit.workspace, all=_wants_all(visit)))
+    return _json(loops.questions(visit.workspace, OWNER, all=_wants_all(visit)))
 
 
 def search(visit: Visit) -> Response:
     top_k, source = visit.number("k", 5), visit.get("source") or None
-    return _json(searching.search(visit.workspace, visit["q"], top_k=top_k, source=source))
+    return _json(searching.search(visit.workspace, visit["q"], OWNER, top_k=top_k, source=source))
 
 
 def read(visit: Visit) -> Response:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 import msgspec
 import pytest
 
+from openbrain.access.audience import OWNER
 from openbrain.archive.items import ref_of
 from openbrain.config.home import Home
 from openbrain.config.settings import Owner, Search, Settings, Source, load_settings, save_settings
@@ -73,8 +74,8 @@ class Brain:
         with self.open() as workspace:
             return action(workspace, *arguments, **options)
 
-    def hits(self, query, **options):
-        return self.do(search, query, **options)
+    def hits(self, query, audience=OWNER, **options):
+        return self.do(search, query, audience, **options)
 
     def refs(self, query, **options):
         return [hit.ref for hit in self.hits(query, **options)]

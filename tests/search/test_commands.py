@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from openbrain.access.audience import PUBLIC
 from openbrain.cli import app
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.search import Scope
 from openbrain.search.reading import Library
 from openbrain.search.sql import query
 from openbrain.wiki.entries import Kind, Party
@@ -101,7 +101,7 @@ def test_a_whole_title_wins_and_a_shared_word_lists_the_choice(brain, pages):
 def test_a_title_tells_nothing_of_a_hidden_page(brain, pages):
     brain.write("people/dana-li.md", "---\nprivate: true\n---\n# Dana Li\n")
     with brain.open() as workspace:
-        library = Library(workspace, Scope())
+        library = Library(workspace, PUBLIC)
         assert library.read("Dana").ref == "people/dana-wu.md"
         with pytest.raises(OpenBrainError, match="Nothing is named"):
             library.read("Dana Li")

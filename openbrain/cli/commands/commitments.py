@@ -18,12 +18,13 @@ app = typer.Typer()
 @app.command()
 def commitments(all: All = False, json: Json = False) -> None:
     """List what you owe and what you are waiting for."""
+    from openbrain.access.audience import OWNER
     from openbrain.actions import loops
     from openbrain.actions.status import status
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
-        found = loops.commitments(workspace, all=all)
+        found = loops.commitments(workspace, OWNER, all=all)
         if json:
             return say_json(found)
         today, healthy = workspace.settings.today(), status(workspace).ok

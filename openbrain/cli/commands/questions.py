@@ -13,11 +13,12 @@ app = typer.Typer()
 @app.command()
 def questions(all: All = False, json: Json = False) -> None:
     """List what the sources could not settle."""
+    from openbrain.access.audience import OWNER
     from openbrain.actions import loops
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
-        found = loops.questions(workspace, all=all)
+        found = loops.questions(workspace, OWNER, all=all)
     if json:
         return say_json(found)
     for question in found:

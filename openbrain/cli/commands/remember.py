@@ -29,6 +29,7 @@ def remember(
     json: Json = False,
 ) -> None:
     """Keep a note in the wiki."""
+    from openbrain.access.audience import OWNER
     from openbrain.actions import memory
     from openbrain.workspace import open_workspace
 
@@ -42,7 +43,7 @@ def remember(
             replaces=replaces,
             private=private,
         )
-        kept = memory.remember(workspace, note)
+        kept = memory.remember(workspace, note, OWNER)
     if json:
         say_json(kept)
     else:

@@ -36,6 +36,7 @@ def search(
     as_json: Json = False,
 ) -> None:
     """Search the wiki and everything that was fetched, by keywords and by meaning."""
+    from openbrain.access.audience import OWNER
     from openbrain.actions.search import search as find
     from openbrain.workspace import open_workspace
 
@@ -43,6 +44,7 @@ def search(
         hits = find(
             workspace,
             " ".join(query),
+            OWNER,
             top_k=top_k,
             source=source,
             person=person,

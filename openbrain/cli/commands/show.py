@@ -26,6 +26,7 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Show an item, an entry with its evidence, or a page."""
+    from openbrain.access.audience import OWNER
     from openbrain.actions import search
     from openbrain.errors import UsageError
     from openbrain.workspace import open_workspace
@@ -35,15 +36,17 @@ def show(
     value: object
     with open_workspace() as workspace:
         if links:
-            value = found = search.links(workspace, ref)
+            value = found = search.links(workspace, ref, OWNER)
             text = "\n".join(_link_lines(found)) or "No links."
         elif history:
-            value = revisions = search.history(workspace, ref)
+            value = revisions = search.history(workspace, ref, OWNER)
             lines = (f"{one.at:%Y-%m-%d %H:%M}  {one.author}  {one.summary}" for one in revisions)
             text = "\n".join(lines) or "No history yet."
         else:
             value = reading = (
-                search.outline(workspace, ref) if outline else search.show(workspace, ref, section)
+                search.outline(workspace, ref, OWNER)
+                if outline
+                else search.show(workspace, ref, OWNER, section)
             )
             text = reading.text
     if as_json:

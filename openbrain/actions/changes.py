@@ -12,12 +12,15 @@ from dataclasses import dataclass
 import msgspec
 from filelock import FileLock
 
+from openbrain.access.audience import audience_of
 from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
+from openbrain.config.settings import Client
 from openbrain.search.reading import Library
 from openbrain.text.digest import digest
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry
+from openbrain.workspace import Workspace
 
 NOW = "now"
 _GONE = ""
@@ -56,11 +59,12 @@ class _Seen(msgspec.Struct):
         return self.last if cursor == NOW else None
 
 
-def changes_since(home: Home, library: Library, client: str, cursor: str, limit: int) -> Changes:
+def changes_since(workspace: Workspace, client: Client, cursor: str, limit: int) -> Changes:
+    library = Library(workspace, audience_of(client))
     visible = filter(library.visible.allows_entry, library.draft.entries(archived=True))
     entries = {entry.id: entry for entry in visible}
     pages = {digest(path): path for path in library.pages() if not layout.is_listing(path)}
-    seen = _follow(home, client, dict(_digests(library, entries, pages)))
+    seen = _follow(workspace.home, client.name, dict(_digests(library, entries, pages)))
     start = seen.number(cursor)
     present = entries.keys() | pages.keys()
     later = sorted(

@@ -1,23 +1,23 @@
 import pytest
 
+from openbrain.access.audience import OWNER, PUBLIC, Audience
 from openbrain.config.settings import Private
-from openbrain.search import Scope
 from openbrain.search.reading import Library, NotFound
 from openbrain.wiki.entries import Kind, Party
 from tests.search.conftest import DANA
 
 
-def seen(brain, refs, scope):
+def seen(brain, refs, audience):
     """The refs that can be read, which must be those that can be found."""
     readable = set()
     with brain.open() as workspace:
-        library = Library(workspace, scope)
+        library = Library(workspace, audience)
         for ref in refs:
             try:
                 readable.add(library.read(ref).ref)
             except NotFound as error:
                 assert error.refused
-    assert set(brain.refs("topic", scope=scope, top_k=50)) == readable
+    assert set(brain.refs("topic", audience=audience, top_k=50)) == readable
     return readable
 
 
@@ -30,8 +30,8 @@ def test_a_private_entry_hides_what_it_cites_and_what_repeats_that(brain):
         brain.mail("Thanks", quoted="Topic: the raise", threads=("t",), day="2026-03-03"),
     }
     public = {brain.mail("Topic: lunch"), brain.note("Topic: likes tea")}
-    assert seen(brain, hidden | public, Scope()) == public
-    assert seen(brain, hidden | public, Scope(private=True)) == hidden | public
+    assert seen(brain, hidden | public, PUBLIC) == public
+    assert seen(brain, hidden | public, Audience(private=True)) == hidden | public
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_private_people_labels_and_sources(brain, private):
     brain.configure(private=private)
     mail = brain.mail("Topic: results", author=DANA, labels=("Health",), source="family")
     refs = {mail, brain.note("Topic: has results", cites=mail), public := brain.mail("Topic: tea")}
-    assert seen(brain, refs, Scope()) == {public}
+    assert seen(brain, refs, PUBLIC) == {public}
 
 
 def test_a_private_person_has_a_private_page_and_private_commitments(brain):
@@ -63,8 +63,8 @@ def test_a_private_person_has_a_private_page_and_private_commitments(brain):
         brain.note("Topic: works Mondays", page="people/dana-wu.md"),
         brain.note("Topic: call", kind=Kind.COMMITMENT, page="commitments.md", party=party),
     }
-    assert seen(brain, refs, Scope()) == set()
-    assert seen(brain, refs, None) == refs
+    assert seen(brain, refs, PUBLIC) == set()
+    assert seen(brain, refs, OWNER) == refs
 
 
 def test_limits_on_sources_folders_and_projects(brain):
@@ -73,17 +73,17 @@ def test_limits_on_sources_folders_and_projects(brain):
     of_family = brain.note("Topic: from home", cites=family, page="projects-old/x.md")
     atlas = brain.note("Topic: tabs", kind=Kind.MEMORY, project="atlas")
     refs = {work, family, of_work, of_family, atlas}
-    assert seen(brain, refs, Scope(sources=("work",))) == {work, of_work, atlas}
-    assert seen(brain, refs, Scope(folders=("projects/",), wiki_only=True)) == {of_work}
-    assert seen(brain, refs, Scope(project="other")) == refs - {atlas}
-    assert seen(brain, refs, Scope(project="Atlas")) == refs
+    assert seen(brain, refs, Audience(sources=("work",))) == {work, of_work, atlas}
+    assert seen(brain, refs, Audience(folders=("projects/",), wiki_only=True)) == {of_work}
+    assert seen(brain, refs, Audience(project="other")) == refs - {atlas}
+    assert seen(brain, refs, Audience(project="Atlas")) == refs
 
 
-def test_scope_applies_before_the_cut(brain):
+def test_the_audience_applies_before_the_cut(brain):
     for number in range(3):
         brain.note(f"Salary review {number}", private=True)
     public = brain.note("Review the slides")
-    assert brain.refs("salary review", top_k=1, scope=Scope()) == [public]
+    assert brain.refs("salary review", top_k=1, audience=PUBLIC) == [public]
 
 
 def test_a_page_is_read_without_its_private_lines(brain):
@@ -94,7 +94,7 @@ def test_a_page_is_read_without_its_private_lines(brain):
         draft.page("today.md").set_region("all", lines)
     brain.write("log.md", "Noted the salary\n")
     with brain.open() as workspace:
-        library = Library(workspace, Scope())
+        library = Library(workspace, PUBLIC)
         for page in ("profile.md", "today.md"):
             assert "Likes tea" in library.read(page).text
             assert "Salary" not in library.read(page).text

@@ -1,45 +1,28 @@
-"""What a client may see. Search, reading and every MCP tool ask here."""
+"""What an audience may see. Search, reading and every MCP tool ask here."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from openbrain.access.audience import Audience
 from openbrain.archive.items import Stored, identity_of
-from openbrain.search.contents import meta_of, texts, title_of
 from openbrain.text.words import fold
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
+from openbrain.wiki.front_matter import meta_of, texts, title_of
 from openbrain.workspace import Workspace
 
-
-@dataclass(frozen=True)
-class Scope:
-    """`None` means no limit."""
-
-    private: bool = False
-    """Whether what is private may be seen."""
-    sources: tuple[str, ...] | None = None
-    """Only their items, and entries that cite nothing else."""
-    folders: tuple[str, ...] | None = None
-    """Only these folders or pages of the wiki."""
-    project: str | None = None
-    """No memory that belongs to another project."""
-    wiki_only: bool = False
-
-
-EVERYTHING = Scope(private=True)
 NAME_SAMPLE = 20
 """How many items are asked for the names that go with a private address."""
 _MADE_FROM_ITEMS = ("people/", "projects/", "topics/")
 
 
 class Visibility:
-    """The rule for one request. No scope means the owner, who sees everything."""
+    """The rule for one request."""
 
-    def __init__(self, workspace: Workspace, scope: Scope | None, draft: Draft) -> None:
-        self.scope = scope or EVERYTHING
+    def __init__(self, workspace: Workspace, audience: Audience, draft: Draft) -> None:
+        self.audience = audience
         self._draft = draft
         self._items = workspace.archive.items
         self._find = workspace.archive.find
@@ -51,7 +34,7 @@ class Visibility:
 
     @property
     def limited(self) -> bool:
-        return self.scope != EVERYTHING
+        return self.audience.limited
 
     def allows(self, ref: str) -> bool:
         """For the ref of a search hit."""
@@ -64,23 +47,23 @@ class Visibility:
         return entry is not None and self.allows_entry(entry)
 
     def allows_item(self, stored: Stored) -> bool:
-        if self.scope.wiki_only or not self._may_be_cited(stored):
+        if self.audience.wiki_only or not self._may_be_cited(stored):
             return False
-        return self.scope.private or not self._quotes_private(stored)
+        return self.audience.private or not self._quotes_private(stored)
 
     def allows_entry(self, entry: Entry) -> bool:
-        scope = self.scope
+        audience = self.audience
         if not self._allows_place(entry.page):
             return False
-        if scope.project is not None and fold(entry.project) not in ("", fold(scope.project)):
+        if audience.project is not None and fold(entry.project) not in ("", fold(audience.project)):
             return False
         party = (entry.party.name, entry.party.address) if entry.party else ()
-        if not scope.private and (entry.private or self._is_private_person(*party)):
+        if not audience.private and (entry.private or self._is_private_person(*party)):
             return False
-        if scope.private and scope.sources is None:
+        if audience.private and audience.sources is None:
             return True
         # Without the item, nothing shows that a limit on sources, people or labels is kept.
-        no_limits = scope.sources is None and not (self._people or self._labels or self._sources)
+        no_limits = audience.sources is None and not (self._people or self._labels or self._sources)
         cited = (self._items.get(evidence.ref) for evidence in entry.evidence)
         return all(self._may_be_cited(stored) if stored else no_limits for stored in cited)
 
@@ -89,15 +72,17 @@ class Visibility:
         return self._allows_place(path) and not (self.limited and self._made_from_hidden(path))
 
     def _allows_place(self, path: str) -> bool:
-        scope = self.scope
+        audience = self.audience
         if layout.is_listing(path):
             return not self.limited  # it names every page, or tells of every entry
-        if scope.folders is not None and not any(is_within(path, name) for name in scope.folders):
+        if audience.folders is not None and not any(
+            is_within(path, name) for name in audience.folders
+        ):
             return False
-        of_a_source = scope.sources is not None and path.startswith("sources/")
-        if of_a_source and path not in _source_pages(scope.sources or ()):
+        of_a_source = audience.sources is not None and path.startswith("sources/")
+        if of_a_source and path not in _source_pages(audience.sources or ()):
             return False
-        return scope.private or not self._is_private_page(path)
+        return audience.private or not self._is_private_page(path)
 
     def _made_from_hidden(self, path: str) -> bool:
         """A person's or project's page that tells only of items that the client may not see."""
@@ -113,10 +98,10 @@ class Visibility:
         return self._hidden_pages[path]
 
     def _may_be_cited(self, stored: Stored) -> bool:
-        allowed = self.scope.sources
+        allowed = self.audience.sources
         if allowed is not None and self._sources_of(stored).isdisjoint(map(fold, allowed)):
             return False
-        return self.scope.private or not self._is_private_item(stored)
+        return self.audience.private or not self._is_private_item(stored)
 
     def _sources_of(self, stored: Stored) -> set[str]:
         return set(map(fold, self._items.sources_of(stored.id)))

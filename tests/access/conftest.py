@@ -1,0 +1,3 @@
+from tests.search.conftest import brain
+
+__all__ = ["brain"]
