@@ -26,8 +26,11 @@ _URL_PATH = (
     r"[a-z_-]{0,20}|auth|token|services/T\w{8,12}|webhooks)"
     r"/(?:[\w-]{1,20}/){0,2}(?P<secret>[\w=%-]{16,})"
 )
-_LABEL_END = r"[\"'*`]{0,2}(?: (?:for|to|on|of)(?: [\w.@'-]{1,40}){1,4}?)?"
-_PASSWORD_LABEL = r"(?i)(?<![a-z])(?:pass(?:word|wd|phrase|code|wort)|pwd?|mot de passe|contraseña)"
+_WHOSE = r"(?: ?\([^()\n]{1,40}\)(?= ?[:=]| is\b))?"
+_LABEL_END = rf"[\"'*`]{{0,2}}(?P<of> (?:for|to|on|of)(?: [\w.@'-]{{1,40}}){{1,4}}?)?{_WHOSE}"
+_PASSWORD_LABEL = (
+    r"(?i)(?<![a-z])(?:pass ?(?:word|phrase|code)|passwd|passwort|pwd?|mot de passe|contraseña)"
+)
 _VALUE = r"(?P<secret>\"[^\"\n]{1,100}\"|'[^'\n]{1,100}'|\S{0,200}[^\s.,;)])"
 _PASSWORD_FIELD = (
     rf"{_PASSWORD_LABEL}{_LABEL_END} ?[:=]\**[ \t]{{0,20}}"
@@ -38,6 +41,11 @@ _PASSWORD_IN_PROSE = (
     rf"(?: ?[:=]\**| (?:(?:has been \w+|is \w+) to|is|was|ist|est|es|to)(?: now)?:?))?"
     rf"(?:\s{{1,20}}|(?<=[:=])){_VALUE}"
 )
+_PASSWORD_LATER = (
+    rf"{_PASSWORD_LABEL} (?:[^\n.!?]|\.(?=\w)){{1,80}}?[\n.]? ?"
+    r"\b(?:(?:it|which|the new one) is(?: now)?|is now|(?:changed|reset|set) to)"
+    rf"(?::\s{{0,20}}|\s{{1,20}}){_VALUE}"
+)
 _KEY_FIELD = (
     r"(?i)(?<![a-z])(?:(?:api|access|secret|private|licen[sc]e|recovery)[ _-]?key|token|secret)"
     rf"{_LABEL_END}(?: ?[:=]| is:?)\s{{0,20}}[\"'`]?(?P<secret>[\w.~+/=-]{{11,}}[\w=])"
@@ -45,20 +53,24 @@ _KEY_FIELD = (
 _CODE_NAME = (
     r"(?:(?:verification|security|log-?in|sign[- ]?in|one[- ]time|access"
     r"|auth(?:entication|orization)?|2fa|mfa|two-factor|reset|recovery|backup|door|gate|alarm|your"
-    r"|this|following) (?:code|pin)|passcode|one[- ]time password|otp|pin|cv[vc]"
+    r"|this|following|participant|host|leader|moderator|conference) (?:code|pin)"
+    r"|pass ?code|one[- ]time password|otp|pin|cv[vc]"
     r"|(?:bestätigungs|sicherheits)code|code de vérification|código de verificación)"
 )
 _CODE = (
-    r"(?P<secret>\d{3}[ -]\d{3}|(?:G-)?\d{3,8}|(?-i:(?=[A-Z-]{0,8}\d)[A-Z\d]{3,4}-?[A-Z\d]{3,4}))"
+    r"(?P<secret>\d{3}[ -]\d{3}|(?:G-)?\d{3,10}"
+    r"|(?-i:(?=[A-Z-]{0,8}\d)[A-Z\d]{3,4}-?[A-Z\d]{3,4}))"
     r"(?![\w-]|[.,:/]\d)"
 )
 _CODE_AFTER_NAME = (
-    rf"(?i)\b{_CODE_NAME}(?: (?:for|to)(?: [a-z.'-]{{1,30}}){{1,6}}?(?= is|:))?"
-    rf"(?: is| ist| lautet| est| es| below)?[\s:=*]{{1,20}}{_CODE}"
+    rf"(?i)\b{_CODE_NAME}(?: (?:for|to)(?: [a-z.'-]{{1,30}}){{1,6}}?(?= is|:))?{_WHOSE}"
+    rf"(?: is| ist| lautet| est| es| below)?(?: [-–#])?[\s:=*`]{{1,20}}{_CODE}"
 )
 _CODE_BEFORE_NAME = (
-    rf"(?i)(?<![\w-]){_CODE}(?= is your (?:[\w-]{{1,30}} ){{0,3}}(?:code|pin|otp|passcode)\b"
-    r"| to (?:verify|sign in|log in)\b)"
+    rf"(?i)(?<![\w-]){_CODE}(?= is your (?:[\w-]{{1,30}} ){{0,3}}(?:code|pin|otp|passcode)\b)"
+)
+_CODE_TO_ENTER = (
+    rf"(?i)(?:^|\b(?:use|enter|type|code):?\s){_CODE}(?= to (?:verify|sign in|log in)\b)"
 )
 _CARD = (
     r"(?<![\w#/=.-])(?P<secret>(?:4\d|5[1-5]|2[2-7]|6[025]|35)\d\d([ -]?)\d{4}\2\d{4}\2\d{4}"
@@ -66,6 +78,8 @@ _CARD = (
 )
 _OTHER_NUMBER = re.compile(r"(?i)\b(?:order|tracking|invoice|reference|id)\b[^\d\n]{0,14}$")
 _CLAUSE_END = re.compile(r"[.,;)\r\n]|$| (?:and\b|[(/|–—-])")
+_CHANGED = re.compile(r"(?i)\b(?:changed?|changing|(?:re)?set|updated?)\b[^.!?]*$")
+_ACCOUNT_NAME_END = re.compile(r"\s{1,20}(?:has been|was|will|expires|and it|is now)\b")
 _NO_PASSWORD = re.compile(
     r"(?i)(?:\w+ed|none|same|n/a|reset|yes|no|string|str|wrong|(?:in)?correct|(?:in)?valid"
     r"|weak|strong|easy|hard|short|long|simple|important|mandatory|necessary|gone|lost|forgotten"
@@ -78,11 +92,12 @@ _NO_PASSWORD = re.compile(
 def redact(text: str) -> str:
     """`text` with each key, token, password, one-time code and card number replaced."""
     for pattern, is_secret in _rules():
-        pieces, start = [], 0
-        for match in pattern.finditer(text):
+        pieces, start, at = [], 0, 0
+        while match := pattern.search(text, at):
+            at = match.start() + 1  # a match that is no secret may hold the label of one
             if REDACTED not in match["secret"] and is_secret(match):
                 pieces += [text[start : match.start("secret")], REDACTED]
-                start = match.end("secret")
+                start = at = match.end("secret")
         text = "".join(pieces) + text[start:]
     return text
 
@@ -110,6 +125,22 @@ def _is_no_word(match: re.Match[str]) -> bool:
     return len(value) >= 4 and bool(odd or (stated and last)) and _is_filled_in(match)
 
 
+def _is_password_in_prose(match: re.Match[str]) -> bool:
+    """Not whom it is sent to, nor the account in "the password for login:ann4 has been reset"."""
+    if match["of"] and _ACCOUNT_NAME_END.match(match.string, match.end()):
+        return False
+    label = match[0].removesuffix(match["secret"]).rstrip()
+    sentence = match.string[max(0, match.start() - 40) : match.start()] + label
+    return _is_no_word(match) and not (label.endswith(" to") and not _CHANGED.search(sentence))
+
+
+def _is_new_password(match: re.Match[str]) -> bool:
+    """So far from its label, it must look like one: in "it is now mandatory", that is prose."""
+    value = match["secret"]
+    unlike_words = re.search(r"^[\"'`“]|\d{5}|[A-Za-z]\d|\w[!#$%^&*_+]+\w", value)
+    return len(value) >= 4 and bool(unlike_words) and _is_filled_in(match)
+
+
 def _is_card(match: re.Match[str]) -> bool:
     digits = [int(digit) for digit in reversed(match["secret"]) if digit.isdigit()]
     luhn = sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])
@@ -129,8 +160,10 @@ def _rules() -> list[tuple[re.Pattern[str], Callable[[re.Match[str]], bool]]]:
         (_CARD, _is_card),
         (_CODE_AFTER_NAME, _always),
         (_CODE_BEFORE_NAME, _always),
+        (_CODE_TO_ENTER, _always),
         (_PASSWORD_FIELD, _is_filled_in),
-        (_PASSWORD_IN_PROSE, _is_no_word),
+        (_PASSWORD_LATER, _is_new_password),
+        (_PASSWORD_IN_PROSE, _is_password_in_prose),
         (_KEY_FIELD, _looks_random),
     ]
     return [(re.compile(pattern, re.MULTILINE), is_secret) for pattern, is_secret in rules]
