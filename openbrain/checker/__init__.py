@@ -45,6 +45,7 @@ def _in_order(case: Case, proposals: Sequence[Proposal]) -> list[Proposal]:
 
 _RULES: tuple[tuple[str, Callable[[Case, Any], None]], ...] = (
     ("commitments", commitments.open_loop),
+    ("replies", commitments.open_reply),
     ("updates", commitments.update_loop),
     ("facts", notes.note_fact),
     ("logistics", notes.note_logistics),

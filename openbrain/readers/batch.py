@@ -47,6 +47,8 @@ class Batch:
     entries: tuple[Entry, ...] = ()
     """The open commitments, questions, facts and logistics that the passages may bear on."""
     language: str = ""
+    verdicts: tuple[tuple[str, bool], ...] = ()
+    """Sentences that the owner did or did not take for a commitment, newest first."""
 
 
 @dataclass(frozen=True)

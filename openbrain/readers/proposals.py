@@ -24,13 +24,23 @@ class Opening(Proposal):
     text: str
     due: str = ""
     private: bool = False
+    weak: bool = False
+
+
+class Reply(Proposal):
+    """A question in a message that wants an answer. An update with `done` clears it."""
+
+    id: str = ""
+    direction: Literal["i_owe", "owed_to_me"]
+    who: str = ""
+    text: str
 
 
 class Update(Proposal):
-    """Later evidence about a commitment."""
+    """Later evidence about a commitment or a reply."""
 
     id: str
-    change: Literal["accepted", "moved", "done", "dropped", "chased"]
+    change: Literal["accepted", "moved", "done", "probably_done", "dropped", "chased"]
     due: str = ""
 
 
@@ -83,6 +93,7 @@ class Proposals(BaseModel):
 
     look_up: list[str] = []
     commitments: list[Opening] = []
+    replies: list[Reply] = []
     updates: list[Update] = []
     facts: list[Fact] = []
     logistics: list[Logistics] = []

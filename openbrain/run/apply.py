@@ -82,7 +82,7 @@ def apply(
     )
 
 
-_LOOPS = (Kind.COMMITMENT, Kind.QUESTION)
+_LOOPS = (Kind.COMMITMENT, Kind.REPLY, Kind.QUESTION)
 
 
 def drawn_from(entries: Iterable[Entry], passages: Iterable[Passage]) -> list[Entry]:

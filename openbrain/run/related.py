@@ -36,7 +36,7 @@ def with_entries(
         cited = threads & {archive.items.thread_of(evidence.ref) for evidence in entry.evidence}
         party = bool(entry.party and entry.party.address and entry.party.address in present)
         if cited or party or shared >= least:
-            loop = entry.kind in (Kind.COMMITMENT, Kind.QUESTION)
+            loop = entry.two_sided or entry.kind is Kind.QUESTION
             scored.append((4 * bool(cited) + party + shared + loop, entry, cited))
     best = sorted(scored, key=lambda row: (-row[0], row[1].id))[:most]
     related: dict[int | None, list[str]] = {}

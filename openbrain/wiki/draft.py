@@ -21,6 +21,7 @@ OWNED = (
     "direction",
     "basis",
     "answer",
+    "probably_done",
     "private",
     "page",
 )
@@ -90,17 +91,18 @@ class Draft:
         copies = (page.entries.get(entry_id) for page in self._that_may_hold(entry_id))
         return max(filter(None, copies), key=_original, default=None)
 
-    def find(self, prefix: str, kind: Kind | None = None) -> Entry:
-        """The one entry whose id starts with `prefix`, which may leave out the kind's letter."""
+    def find(self, prefix: str, *kinds: Kind) -> Entry:
+        """The one entry of these kinds whose id, or its part after the letter, has `prefix`."""
         start = prefix.strip().lstrip("^").lower()
         matches = [
             entry
-            for entry in self.entries(kind, archived=True)
+            for entry in self.entries(archived=True)
+            if not kinds or entry.kind in kinds
             if start and (entry.id.startswith(start) or entry.id[2:].startswith(start))
         ]
-        what = kind.name.lower() if kind else "entry"
+        what = kinds[0].name.lower() if kinds else "entry"
         if not matches:
-            listing = KINDS[kind or Kind.COMMITMENT].listing
+            listing = KINDS[kinds[0] if kinds else Kind.COMMITMENT].listing
             raise OpenBrainError(
                 f"No {what} has the id {prefix!r}.", f"See `openbrain {listing} --all`."
             )

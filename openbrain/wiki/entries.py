@@ -18,6 +18,10 @@ class Kind(StrEnum):
     MEMORY = "m"
     SUMMARY = "s"
     FIND = "r"
+    REPLY = "a"
+    """A question in a message that wants an answer."""
+    CANDIDATE = "w"
+    """A weak guess at a commitment. It is no loop until the owner says yes."""
 
 
 class Status(StrEnum):
@@ -77,6 +81,8 @@ class Entry:
     snoozed: date | None = None
     until: date | None = None
     """When a fact stopped holding, or a working note expires."""
+    probably_done: str = ""
+    """The ref of the item that suggests it, until the owner confirms it or keeps it open."""
     replaces: str = ""
     contests: str = ""
     """The id of the fact that this one disagrees with."""
@@ -100,6 +106,11 @@ class Entry:
     @property
     def kind(self) -> Kind:
         return Kind(self.id[0])
+
+    @property
+    def two_sided(self) -> bool:
+        """Whether it has a direction and another party."""
+        return self.kind in (Kind.COMMITMENT, Kind.REPLY, Kind.CANDIDATE)
 
     @property
     def archived(self) -> bool:

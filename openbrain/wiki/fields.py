@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 from urllib.parse import quote, unquote
 
-from openbrain.wiki.entries import Basis, Direction, Entry, Kind, Party
+from openbrain.wiki.entries import Basis, Direction, Entry, Party
 from openbrain.wiki.escape import escape, relative, resolve, unescape, web_address
 
 Values = dict[str, Any]
@@ -65,7 +65,7 @@ def _write_party(entry: Entry) -> str:
     party = entry.party
     if party is None:
         usual = (entry.direction, entry.basis) == ROLES["promised to"]
-        return "" if usual or entry.kind is not Kind.COMMITMENT else f"{role(entry)} {_NOBODY}"
+        return "" if usual or not entry.two_sided else f"{role(entry)} {_NOBODY}"
     who, address = escape(party.name or party.address), quote(party.address, safe="@:+'")
     if party.page:
         title = f' "{address}"' if address else ""
@@ -132,6 +132,7 @@ FIELDS = (
     Field(re.compile(rf"\(?due:?\s+(?:({TYPED_DATE})(?!\d).*|(.+))", re.I), _read_due, _write_due),
     _simple("on", "on {}", TYPED_DATE, _read_date, str),
     _simple("snoozed", "snoozed until {}", TYPED_DATE, _read_date, str),
+    _simple("probably_done", "probably done, see `{}`", r"[a-z]+:[a-z0-9]+", str, str),
     _simple("until", "until {}", TYPED_DATE, _read_date, str),
     _simple("replaces", "replaces `{}`", r"[\w-]+"),
     _simple("contests", "contested, see `{}`", r"[\w-]+"),

@@ -125,6 +125,7 @@ def entry_left(entry: Entry, ledger: Ledger) -> Entry | None:
         text=text_left(entry.text, ledger),
         evidence=tuple(replace(e, quote=text_left(e.quote, ledger)) for e in kept),
         wording="" if any(entry.wording in cited.quote for cited in lost) else entry.wording,
+        probably_done="" if ledger.forgotten(entry.probably_done) else entry.probably_done,
         replaces="" if ledger.forgotten(entry.replaces) else entry.replaces,
         contests="" if ledger.forgotten(entry.contests) else entry.contests,
     )

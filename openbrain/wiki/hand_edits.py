@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time
 
 from openbrain.text.words import likeness
-from openbrain.wiki import layout
+from openbrain.wiki import candidates, layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Evidence, Kind, Status, answer_id
 from openbrain.wiki.lines import ID, read_evidence
@@ -58,7 +58,12 @@ def amend(draft: Draft, before: Entry, after: Entry) -> None:
     if after.answer != before.answer and after.kind is Kind.QUESTION:
         after = layout.restored(after)
         _record_answer(draft, after)
-    draft.amend(before, after)
+    if after.status is not Status.OPEN:
+        after = replace(after, probably_done="")
+    if after.kind is Kind.CANDIDATE and after.status is Status.DONE:
+        candidates.accept(draft, after)
+    else:
+        draft.amend(before, after)
 
 
 def _adopt_new(draft: Draft, name: str) -> None:

@@ -12,6 +12,8 @@ from openbrain.wiki.entries import Basis, Direction, Entry, Kind, Status
 CLOSED_DAYS = 14
 """How long a closed loop, an answered question or a replaced fact stays in sight."""
 STALE_DAYS = 60
+CANDIDATE_DAYS = 14
+"""A guess that is older than this is not worth the owner's time."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,12 @@ def _loop_section(entry: Entry) -> str:
 
 def _question_section(entry: Entry) -> str:
     return "Answered" if entry.answer else "Stale" if entry.section == "Stale" else "Active"
+
+
+def _reply_section(entry: Entry) -> str:
+    if entry.status is not Status.OPEN:
+        return "Closed"
+    return "To answer" if entry.direction is Direction.I_OWE else "Waiting for an answer"
 
 
 KINDS = {
@@ -154,6 +162,38 @@ KINDS = {
         view="facts",
         newest_first=True,
         verb="found",
+    ),
+    Kind.REPLY: KindRules(
+        page="replies.md",
+        template=Template(
+            "replies",
+            "Replies",
+            "Questions in mail and chat that want an answer. Tick one that needs none any more.",
+            ("To answer", "Waiting for an answer", "Closed"),
+        ),
+        section=_reply_section,
+        archive_section="Replies",
+        ageing=Ageing(after_closed=2, undated=30),
+        view=None,
+        boxed=True,
+        newest_first=True,
+        verb="awaiting",
+        listing="replies",
+    ),
+    Kind.CANDIDATE: KindRules(
+        page="maybe.md",
+        template=Template(
+            "candidates",
+            "Maybe",
+            "Sentences that may be commitments. Tick one to make it a loop, or delete it.",
+        ),
+        archive_section="Not commitments",
+        ageing=Ageing(after_closed=0, undated=CANDIDATE_DAYS),
+        view=None,
+        boxed=True,
+        newest_first=True,
+        verb="offered",
+        listing="review",
     ),
 }
 
