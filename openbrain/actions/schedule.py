@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from openbrain.config.home import Home
-from openbrain.config.settings import Settings, load_settings, save_settings
+from openbrain.config.settings import Settings, load_settings, update_settings
 from openbrain.schedule import cron, due, jobs
 
 
@@ -33,7 +33,4 @@ def remove(home: Home) -> None:
 
 def change(home: Home, **fields: object) -> Settings:
     """Save these fields of the schedule's settings."""
-    settings = load_settings(home)
-    changed = replace(settings, schedule=replace(settings.schedule, **fields))
-    save_settings(home, changed)
-    return changed
+    return update_settings(home, lambda s: replace(s, schedule=replace(s.schedule, **fields)))

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from openbrain.actions.editing import editing
-from openbrain.config.settings import Source, save_settings
+from openbrain.config.settings import Settings, Source, update_settings
 from openbrain.errors import UsageError
 from openbrain.run.gather import connector_errors
 from openbrain.search.contents import own_text
@@ -47,21 +47,27 @@ def add(
     )
     _connect(workspace, source)
     _warn_of_twins(source, sources)
-    save_settings(workspace.home, replace(workspace.settings, sources=(*sources, source)))
+    update_settings(workspace.home, lambda now: replace(now, sources=(*now.sources, source)))
     return source
 
 
 def edit(workspace: Workspace, name: str, options: Mapping[str, str], **changes: Any) -> Source:
     """An option set to nothing goes back to its default. `changes` are fields of `Source`."""
     old = workspace.settings.source(name)
-    merged = {key: value for key, value in (old.options | _absolute(options)).items() if value}
-    new = replace(old, options=merged, **changes)
-    if new.options != old.options:
+
+    def edited(source: Source) -> Source:
+        merged = source.options | _absolute(options)
+        return replace(source, options={key: v for key, v in merged.items() if v}, **changes)
+
+    def change(now: Settings) -> Settings:
+        return replace(
+            now, sources=tuple(edited(s) if s.name == old.name else s for s in now.sources)
+        )
+
+    if (new := edited(old)).options != old.options:
         _connect(workspace, new)
         _warn_of_twins(new, workspace.settings.sources)
-    sources = tuple(new if source is old else source for source in workspace.settings.sources)
-    save_settings(workspace.home, replace(workspace.settings, sources=sources))
-    return new
+    return update_settings(workspace.home, change).source(new.name)
 
 
 def remove(workspace: Workspace, name: str) -> None:
@@ -69,9 +75,10 @@ def remove(workspace: Workspace, name: str) -> None:
     source = workspace.settings.source(name)
     workspace.secret(source).delete()
     workspace.archive.sources.remove(source.name)
-    sources = tuple(other for other in workspace.settings.sources if other is not source)
-    settings = replace(workspace.settings, sources=sources)
-    save_settings(workspace.home, settings)
+    settings = update_settings(
+        workspace.home,
+        lambda now: replace(now, sources=tuple(s for s in now.sources if s.name != source.name)),
+    )
     if _has_empty_page(workspace, source):
         without = dataclasses.replace(workspace, settings=settings)
         with editing(without, "Remove an unused source's page") as draft:

@@ -4,6 +4,7 @@ These are msgspec structs because every command loads them, and pydantic alone w
 start-up time.
 """
 
+from collections.abc import Callable
 from datetime import date, datetime
 from typing import Annotated
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -170,8 +171,23 @@ def load_settings(home: Home) -> Settings:
         raise OpenBrainError(f"{home.settings} is not valid: {error}.", remedy) from None
 
 
+def update_settings(home: Home, change: Callable[[Settings], Settings]) -> Settings:
+    """Read, change and store the settings under one lock, and return them as stored.
+
+    `change` gets them as they are now, so that it undoes nothing that another command just set.
+    It must be quick, and take no other lock.
+    """
+    from openbrain.config.locks import locked
+
+    with locked(home, "settings"):
+        before = load_settings(home)
+        if (after := change(before)) != before:
+            save_settings(home, after)
+    return after
+
+
 def save_settings(home: Home, settings: Settings) -> None:
-    """Store the settings, unless they would not load again."""
+    """Store the settings of a new brain, unless they would not load. See `update_settings`."""
     encoded = msgspec.json.encode(settings)
     try:
         msgspec.json.decode(encoded, type=Settings)

@@ -12,7 +12,7 @@ from openbrain.archive import Archive
 from openbrain.config.files import PARTIAL, write_atomically
 from openbrain.config.home import Home
 from openbrain.config.locks import locked
-from openbrain.config.settings import Settings, Source, load_settings, save_settings
+from openbrain.config.settings import Settings, Source, update_settings
 from openbrain.errors import OpenBrainError
 from openbrain.forget import rewrite, tombstones
 from openbrain.wiki.draft import Draft
@@ -64,9 +64,8 @@ def finish(workspace: Workspace) -> None:
 def scrub_instructions(workspace: Workspace, draft: Draft) -> None:
     """Take forgotten addresses out of the brief, the settings and the pages that show a goal."""
     _scrub_brief(workspace.home, draft.ledger)
-    settings = load_settings(workspace.home)
-    if (left := _settings_left(settings, draft.ledger)) != settings:
-        save_settings(workspace.home, left)
+    left = update_settings(workspace.home, lambda now: _settings_left(now, draft.ledger))
+    if left != workspace.settings:
         pages.refresh(dataclasses.replace(workspace, settings=left), draft)
 
 

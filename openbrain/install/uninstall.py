@@ -1,13 +1,14 @@
 """Taking out all that OpenBrain put outside its home, and the secrets. The wiki stays."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
 
 from openbrain.config.home import Home
 from openbrain.config.secrets import delete_secrets
-from openbrain.config.settings import load_settings, save_settings
+from openbrain.config.settings import update_settings
 from openbrain.errors import OpenBrainError
 from openbrain.install import hosts
 from openbrain.install.hosts.catalog import all_hosts
@@ -41,9 +42,7 @@ def _delete_secrets(home: Home) -> None:
 
 def _end_schedule(home: Home) -> None:
     """So that `status` expects no more nights."""
-    try:
-        settings = load_settings(home)
-    except OpenBrainError:
-        return  # nothing runs on settings that do not load
-    ended = replace(settings.schedule, cron=None, paused=False, wake=False, digest_hour=None)
-    save_settings(home, replace(settings, schedule=ended))
+    ended = {"cron": None, "paused": False, "wake": False, "digest_hour": None}
+    if home.settings.exists():
+        with suppress(OpenBrainError):  # nothing runs on settings that do not load
+            update_settings(home, lambda s: replace(s, schedule=replace(s.schedule, **ended)))

@@ -15,7 +15,7 @@ from openbrain.actions.editing import editing
 from openbrain.archive.items import identity_of, ref_of
 from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
-from openbrain.config.settings import Owner, Source, load_settings, save_settings
+from openbrain.config.settings import Owner, Settings, Source, load_settings, update_settings
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.forget import purge, removal, tombstones
 from openbrain.run.gather import Intake
@@ -107,11 +107,12 @@ def _store(
 
 
 def _with_source(workspace: Workspace, name: str) -> tuple[Workspace, Source]:
-    settings = workspace.settings
-    if all(source.name.casefold() != name.casefold() for source in settings.sources):
-        sources = (*settings.sources, Source(name=name, kind=imported.KIND))
-        settings = msgspec.structs.replace(settings, sources=sources)
-        save_settings(workspace.home, settings)
+    def add(now: Settings) -> Settings:
+        known = any(source.name.casefold() == name.casefold() for source in now.sources)
+        added = () if known else (Source(name=name, kind=imported.KIND),)
+        return msgspec.structs.replace(now, sources=(*now.sources, *added))
+
+    settings = update_settings(workspace.home, add)
     source = settings.source(name)
     if source.kind != imported.KIND:
         raise UsageError(f"{source.name} is a {source.kind} source.", "Choose another `--name`.")
@@ -148,7 +149,7 @@ def _merge_brain(workspace: Workspace, export: Export, progress: Progress) -> Im
         theirs = merge_wiki.less_forgotten(theirs, ours.ledger, items.forgotten)
         entries = merge_wiki.merge(ours, theirs, before.all("edited"))
         # Before the items are committed, so that what is private is never there unmarked.
-        save_settings(home, workspace.settings)
+        update_settings(home, lambda now: merge_settings.merged(now, export.settings))
     notices += _adopt_brief(home, text_left(export.brief, ours.ledger))
     if newly_forgotten:
         notices.append("What the exported brain had forgotten is forgotten here too.")

@@ -13,7 +13,7 @@ from prompt_toolkit.key_binding import KeyBindings, merge_key_bindings
 
 from openbrain.cli.wizard.flags import Flags
 from openbrain.config.home import Home
-from openbrain.config.settings import Settings, load_settings, save_settings
+from openbrain.config.settings import Settings, load_settings, update_settings
 from openbrain.errors import OpenBrainError
 from openbrain.sources import Dialogue
 from openbrain.text.clean import one_line, shorten
@@ -43,10 +43,12 @@ class Interview:
         return load_settings(self.home)
 
     def save(self, **sections: object) -> None:
-        save_settings(self.home, replace(self.settings, **sections))
+        update_settings(self.home, lambda settings: replace(settings, **sections))
 
     def change(self, section: str, **fields: object) -> None:
-        self.save(**{section: replace(getattr(self.settings, section), **fields)})
+        update_settings(
+            self.home, lambda s: replace(s, **{section: replace(getattr(s, section), **fields)})
+        )
 
     def say(self, text: str) -> None:
         self.dialogue.say(_wrapped(text))
