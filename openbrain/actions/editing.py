@@ -6,12 +6,13 @@ from contextlib import contextmanager
 
 from openbrain import views as pages
 from openbrain.wiki.draft import Draft
+from openbrain.wiki.history import COMMAND
 from openbrain.workspace import Workspace
 
 
 @contextmanager
 def editing(workspace: Workspace, summary: str, *, action: str = "") -> Iterator[Draft]:
-    """`summary` becomes the commit's subject, so it names ids at most and never quotes."""
-    with workspace.wiki.edit(summary, action or f"command-{uuid.uuid4().hex[:12]}") as draft:
+    """Edit the wiki as one command. `summary` is the commit's subject, so it never quotes."""
+    with workspace.wiki.edit(summary, action or COMMAND + uuid.uuid4().hex[:12]) as draft:
         yield draft
         pages.refresh(workspace, draft)

@@ -20,3 +20,12 @@ def locked(home: Home, name: str, seconds: float = 600) -> Iterator[None]:
         ) from None
     with held:
         yield
+
+
+def is_held(home: Home, name: str) -> bool:
+    """Tell whether anybody holds the lock at this moment, this process included."""
+    try:
+        with FileLock(home.locks / name).acquire(0):
+            return False
+    except Timeout:
+        return True

@@ -16,6 +16,7 @@ from openbrain.text.words import fold
 from openbrain.wiki import forgotten, layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
+from openbrain.wiki.history import FORGET
 from openbrain.wiki.ledger import Ledger
 from openbrain.wiki.page import Page
 from openbrain.wiki.people import People
@@ -45,7 +46,7 @@ def forget(
     progress("Forgetting")
     with between_runs(home):
         purge.finish(workspace)
-        with editing(workspace, "Forget", action=f"forget-{uuid.uuid4().hex[:12]}") as draft:
+        with editing(workspace, "Forget", action=FORGET + uuid.uuid4().hex[:12]) as draft:
             removal = _survey(workspace, draft, request)
             carry_out(workspace, draft, removal)
             if request.source:

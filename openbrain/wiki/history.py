@@ -16,6 +16,10 @@ from openbrain.wiki.parse import PageError
 
 HAND_EDIT, FILING = "Edit by hand", "File the hand edits"
 """The subjects of the commit that holds the owner's very bytes, and of the one that follows."""
+RUN, COMMAND, FORGET = "run-", "command-", "forget-"
+"""How the name of each kind of action starts."""
+IDLE = "idle command"
+"""The archive's note that the last command changed no entry, which git cannot show."""
 
 
 @dataclass
@@ -31,16 +35,16 @@ class Action:
 
 
 def run_action(run: int) -> str:
-    return f"run-{run}"
+    return f"{RUN}{run}"
 
 
 def actions(git: Git) -> list[Action]:
-    """Newest first."""
+    """List the runs, commands and hand edits, newest first."""
     found: dict[str, Action] = {}
     pattern = "--format=%H%x1f%P%x1f%aI%x1f%s%x1f%(trailers:key=Action,valueonly,separator=)"
     for row in git.text("log", "-z", "--first-parent", pattern).split("\0")[:-1]:
         commit, parent, at, subject, name = row.split("\x1f")
-        key, summary = name or commit, "Run" if name.startswith("run-") else subject
+        key, summary = name or commit, "Run" if name.startswith(RUN) else subject
         if subject == FILING:
             key, summary = parent, HAND_EDIT
         action = found.setdefault(key, Action(name, datetime.fromisoformat(at), summary))
@@ -49,7 +53,7 @@ def actions(git: Git) -> list[Action]:
 
 
 def changes_in(git: Git, action: Action) -> list[Change]:
-    """Each entry before the action's first commit and after its last, less what was forgotten."""
+    """List each entry as it was before and after the action, less what was forgotten."""
     tombstones = ledger.Ledger(git.read([f"HEAD:{ledger.PATH}"])[0] or "")
     combined: dict[str, Change] = {}
     for stretch in _stretches(git, action):
@@ -75,7 +79,7 @@ def reverse(git: Git, action: Action, draft: Draft) -> None:
 
 
 def _remove_empty_pages(git: Git, commit: str, draft: Draft) -> None:
-    """Those that the commit made for a project or topic, unless the owner has written there."""
+    """Remove the commit's project and topic pages, unless the owner has written there."""
     added = ("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--diff-filter=A", commit)
     for path in git.text(*added, "--", "projects", "topics").split("\0"):
         if draft.has_page(path) and not (layout.is_listing(path) or draft.page(path).entries):
@@ -85,7 +89,7 @@ def _remove_empty_pages(git: Git, commit: str, draft: Draft) -> None:
 
 
 def verb(change: Change) -> str:
-    """One word for what happened to an entry."""
+    """Return one word for what happened to an entry."""
     before, after = change.before, change.after
     if after is None:
         return "removed"
@@ -105,7 +109,7 @@ def verb(change: Change) -> str:
 
 
 def _stretches(git: Git, action: Action) -> list[list[str]]:
-    """Its commits, oldest first, cut where others came between. Only the ends need reading."""
+    """Cut its commits, oldest first, where others came between. Only the ends need reading."""
     stretches: list[list[str]] = []
     listing = git.text("rev-list", "--no-walk=unsorted", "--parents", *reversed(action.commits))
     for commit, *parents in map(str.split, listing.splitlines()):

@@ -21,7 +21,7 @@ from openbrain.errors import OpenBrainError
 from openbrain.wiki import files
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.git import OPENBRAIN, Commit, Git, blob_id
-from openbrain.wiki.history import FILING, HAND_EDIT
+from openbrain.wiki.history import COMMAND, FILING, HAND_EDIT, IDLE
 from openbrain.wiki.opening import Opened, open_wiki
 
 GIT_LOCK_SECONDS = 2
@@ -46,7 +46,7 @@ class Wiki:
         self._settings = settings
 
     def read(self) -> Draft:
-        """The wiki as the owner has left it. Nothing done to the result is stored."""
+        """Return the wiki as the owner has left it. Nothing done to the result is stored."""
         with self.locked():
             return open_wiki(self.git, self._settings.today()).draft
 
@@ -63,6 +63,10 @@ class Wiki:
                 steps.append((FILING, OPENBRAIN, opened.draft.save()))
             with self._archive.transaction():
                 yield opened.draft
+                if any(c.before != c.after for c in opened.draft.changes.values()):
+                    self._archive.set_note(IDLE, None)
+                elif action.startswith(COMMAND):
+                    self._archive.set_note(IDLE, action)
                 trailer = f"\n\nAction: {action}" if action else ""
                 steps.append((message + trailer, OPENBRAIN, opened.draft.save()))
                 journal = self._plan(steps, opened)
@@ -148,7 +152,7 @@ def _signature(owner: Owner) -> str:
 
 
 def _difference(tree: Mapping[str, str], texts: Mapping[str, str | None]) -> dict[str, str | None]:
-    """What must be written or deleted to turn the blobs of `tree` into `texts`."""
+    """Work out what must be written or deleted to turn the blobs of `tree` into `texts`."""
     wanted = {path: text for path, text in texts.items() if text is not None}
     changed = {p: text for p, text in wanted.items() if tree.get(p) != blob_id(text.encode())}
     return {**changed, **dict.fromkeys(sorted(tree.keys() - wanted.keys()))}

@@ -29,7 +29,7 @@ def log(
     if json:
         return say_json(entries)
     for logged in entries:
-        say(f"{logged.at:%Y-%m-%d %H:%M}  {logged.summary}", bold=True)
+        say(f"{logged.at:%Y-%m-%d %H:%M}  {logged.summary}  {logged.id}".rstrip(), bold=True)
         tell_changes(logged.changes, most=len(logged.changes))
     if not entries:
         say("Nothing has changed yet.")
@@ -37,14 +37,18 @@ def log(
 
 
 @app.command()
-def undo() -> None:
+def undo(
+    target: Annotated[
+        str, typer.Argument(metavar="[ID]", help="From `log`. Refuses if it is no longer the last.")
+    ] = "",
+) -> None:
     """Take back the last run or command. Later hand edits stay."""
     from openbrain.actions import undo as history
     from openbrain.cli.run_report import tell_changes
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
-        undone = history.undo(workspace)
+        undone = history.undo(workspace, target)
     say(f"Undid: {undone.summary}, {undone.at:%Y-%m-%d %H:%M}")
     tell_changes(undone.changes)
     if undone.summary == "Run":
