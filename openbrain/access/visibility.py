@@ -1,55 +1,53 @@
-"""What an audience may see. Search, reading and every MCP tool ask here."""
+"""What an audience may see: nothing private or outside its limits. Every read asks here."""
 
-from collections.abc import Iterable
-from functools import cached_property
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import islice
+from typing import Any
 
 from openbrain.access.audience import Audience
-from openbrain.archive.items import Stored, identity_of
+from openbrain.access.privacy import NAME_SAMPLE, Privacy
+from openbrain.access.traces import ENTRY_ID, REF, repeats_hidden
+from openbrain.archive.items import Stored
 from openbrain.text.words import fold
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
+from openbrain.wiki.escape import resolve
 from openbrain.wiki.front_matter import meta_of, texts, title_of
 from openbrain.workspace import Workspace
 
-NAME_SAMPLE = 20
-"""How many items are asked for the names that go with a private address."""
-_MADE_FROM_ITEMS = ("people/", "projects/", "topics/")
+_MADE_FROM_ITEMS = ("people/", "firms/", "projects/", "topics/")
+_PAGE_LINK = re.compile(r"\]\(([^\s()<>#:]{1,500}\.md)[#\s)]")
+_OUR_KEYS = ("type", "revision")
 
 
 class Visibility:
-    """The rule for one request."""
+    """The rule for one read. Make a new one after a change, since it remembers its verdicts."""
 
     def __init__(self, workspace: Workspace, audience: Audience, draft: Draft) -> None:
         self.audience = audience
         self._draft = draft
         self._items = workspace.archive.items
-        self._find = workspace.archive.find
-        private = workspace.settings.private
-        self._people = {fold(name).strip() for name in private.people} - {""}
-        self._labels = set(map(fold, private.labels))
-        self._sources = set(map(fold, private.sources))
-        self._hidden_pages: dict[str, bool] = {}
+        self._privacy = Privacy(workspace, draft)
+        self.allows_page = cache(self._allows_page)
 
     @property
     def limited(self) -> bool:
         return self.audience.limited
 
     def allows(self, ref: str) -> bool:
-        """For the ref of a search hit."""
+        """For a page's path, an item's ref or an entry's id."""
         if ref.endswith(".md"):
             return self.allows_page(ref)
         if ":" in ref:
-            stored = self._items.get(ref)
-            return stored is not None and self.allows_item(stored)
+            return not self.audience.wiki_only and self.allows_cited(ref)
         entry = self._draft.get(ref)
         return entry is not None and self.allows_entry(entry)
 
     def allows_item(self, stored: Stored) -> bool:
-        if self.audience.wiki_only or not self._may_be_cited(stored):
-            return False
-        return self.audience.private or not self._quotes_private(stored)
+        return not (self.audience.wiki_only or self._hides(stored))
 
     def allows_entry(self, entry: Entry) -> bool:
         audience = self.audience
@@ -57,129 +55,103 @@ class Visibility:
             return False
         if audience.project is not None and fold(entry.project) not in ("", fold(audience.project)):
             return False
-        party = (entry.party.name, entry.party.address) if entry.party else ()
-        if not audience.private and (entry.private or self._is_private_person(*party)):
+        if not audience.private and self._privacy.of_entry(entry):
             return False
-        if audience.private and audience.sources is None:
-            return True
-        # Without the item, nothing shows that a limit on sources, people or labels is kept.
-        no_limits = audience.sources is None and not (self._people or self._labels or self._sources)
-        cited = (self._items.get(evidence.ref) for evidence in entry.evidence)
-        return all(self._may_be_cited(stored) if stored else no_limits for stored in cited)
+        return audience.sources is None or all(self.allows_cited(e.ref) for e in entry.evidence)
 
-    def allows_page(self, path: str) -> bool:
-        """Its own text. Each entry on it must be allowed as well."""
-        return self._allows_place(path) and not (self.limited and self._made_from_hidden(path))
+    def allows_cited(self, ref: str) -> bool:
+        """For the item behind an entry or a line, which this machine may not hold."""
+        if not self.limited:
+            return True
+        if stored := self._privacy.item(ref):
+            return not self._hides(stored)
+        audience = self.audience
+        return audience.sources is None and (audience.private or not self._privacy.of_ref(ref))
+
+    def allows_line(self, line: str, path: str) -> bool:
+        """For a generated line on a page. It must name what it rests on, all of it allowed."""
+        refs, names = REF.findall(line), ENTRY_ID.findall(line)
+        pages = (resolve(link, path) for link in _PAGE_LINK.findall(line))
+        return not self.limited or (
+            bool(refs or names)
+            and all(map(self.allows_cited, refs))
+            and all(map(self.allows, names))
+            and not any(self._draft.has_page(page) and self._is_hidden(page) for page in pages)
+        )
+
+    def allows_words(self, text: str, path: str) -> bool:
+        """For a page's title, alias or description: no word may come from hidden items alone."""
+        return not (self.limited and repeats_hidden(text, self._items_behind(path), self._hides))
+
+    def front_matter(self, path: str) -> Mapping[str, Any]:
+        """That of a page, less the values that were made from hidden items."""
+        meta = meta_of(self._draft.page(path))
+        if not (self.limited and path.startswith(_MADE_FROM_ITEMS)):
+            return meta
+        shown: dict[str, Any] = {}
+        for key, value in meta.items():
+            kept = [t for t in texts(value) if key in _OUR_KEYS or self._allows_value(t, path)]
+            if kept:
+                shown[key] = kept if isinstance(value, list) else kept[0]
+        return shown
+
+    def _allows_value(self, text: str, path: str) -> bool:
+        if not all(map(self.allows_cited, REF.findall(text))):
+            return False
+        linked = resolve(text, path) if text.endswith(".md") else ""
+        pages = filter(self._draft.has_page, (text, linked))
+        return not any(map(self._is_hidden, pages)) and self.allows_words(text, path)
+
+    def _allows_page(self, path: str) -> bool:
+        """For its title and its own text. Each entry and generated line must be allowed too."""
+        return self._allows_place(path) and not (self.limited and self._is_hidden(path))
 
     def _allows_place(self, path: str) -> bool:
         audience = self.audience
         if layout.is_listing(path):
             return not self.limited  # it names every page, or tells of every entry
-        if audience.folders is not None and not any(
-            is_within(path, name) for name in audience.folders
-        ):
+        if audience.folders is not None and not any(is_within(path, f) for f in audience.folders):
             return False
-        of_a_source = audience.sources is not None and path.startswith("sources/")
-        if of_a_source and path not in _source_pages(audience.sources or ()):
-            return False
-        return audience.private or not self._is_private_page(path)
+        if audience.sources is not None and path.startswith("sources/"):
+            return path in {layout.page_for("sources", name) for name in audience.sources}
+        return True
 
-    def _made_from_hidden(self, path: str) -> bool:
-        """A person's or project's page that tells only of items that the client may not see."""
-        if not (path.startswith(_MADE_FROM_ITEMS) and self._draft.has_page(path)):
-            return False
-        if path not in self._hidden_pages:
-            page = self._draft.page(path)
-            refs = [cited.ref for entry in page.entries.values() for cited in entry.evidence]
-            items = list(filter(None, map(self._items.get, refs)))
-            for address in texts(meta_of(page).get("addresses")):
-                items += islice(self._items.involving(address), NAME_SAMPLE)
-            self._hidden_pages[path] = bool(items) and not any(map(self._may_be_cited, items))
-        return self._hidden_pages[path]
-
-    def _may_be_cited(self, stored: Stored) -> bool:
-        allowed = self.audience.sources
-        if allowed is not None and self._sources_of(stored).isdisjoint(map(fold, allowed)):
-            return False
-        return self.audience.private or not self._is_private_item(stored)
-
-    def _sources_of(self, stored: Stored) -> set[str]:
-        return set(map(fold, self._items.sources_of(stored.id)))
-
-    def _is_private_item(self, stored: Stored) -> bool:
-        item = stored.item
-        return bool(
-            self._sources_of(stored) & self._sources
-            or self._labels.intersection(map(fold, item.labels))
-            or any(self._is_private_person(who.name, who.address) for who in item.people)
-            or identity_of(item.kind, item.key) in self._cited_privately
-        )
-
-    def _quotes_private(self, stored: Stored) -> bool:
-        """A reply or forward repeats what it answers."""
-        if not stored.item.quoted.strip():
-            return False
-        quoted = fold(stored.item.quoted)
-        earlier = self._find.rest_of_thread(stored)
-        return any(name in quoted for name in self._people) or any(
-            other.item.at <= stored.item.at and self._is_private_item(other) for other in earlier
-        )
-
-    def _is_private_person(self, *names: str) -> bool:
-        """The owner may have given a name, an address or `@domain`."""
-        forms = {form for name in map(fold, names) for form in (name, f"@{name.partition('@')[2]}")}
-        return not self._people.isdisjoint(forms)
-
-    def _is_private_page(self, path: str) -> bool:
-        if path in _source_pages(self._sources):
+    def _is_hidden(self, path: str) -> bool:
+        """Whether it is private, or its name would give away what is."""
+        if not self.audience.private and self._privacy.of_page(path):
             return True
-        if not self._draft.has_page(path):
-            return path.startswith("people/") and bool(self._people)
+        if not self._draft.has_page(path) or "/" not in path or path.startswith("archive/"):
+            return False
+        if path.startswith(_MADE_FROM_ITEMS):
+            refs = REF.findall(self._privacy.text_of(path))
+            if refs and not any(map(self.allows_cited, refs)):
+                return True
+            if not refs and {*map(self._hides, self._items_behind(path))} == {True}:
+                return True
+            name = path.partition("/")[2].removesuffix(".md")
+            if not self.allows_words(f"{title_of(self._draft.page(path))} {name}", path):
+                return True
         page = self._draft.page(path)
-        if self._is_marked_private(path):
-            return True
-        if not (self._people and path.startswith("people/")):
-            return False
-        values = (text for value in meta_of(page).values() for text in texts(value))
-        return path in self._private_peoples_pages or self._is_private_person(
-            title_of(page), *values
-        )
+        has_prose = any(line.strip() and line[0] != "#" for line in page.prose.split("\n"))
+        only_entries = page.entries and not (has_prose or page.regions)
+        return bool(only_entries) and not any(map(self.allows_entry, page.entries.values()))
 
-    def _is_marked_private(self, path: str) -> bool:
-        front = self._draft.texts.get(path, "").partition("\n---")[0]
-        return "private" in front and self._draft.page(path).private
+    def _items_behind(self, path: str) -> Iterator[Stored]:
+        """Those that a page cites, and the latest of its person's."""
+        refs = dict.fromkeys(REF.findall(self._privacy.text_of(path)))
+        yield from filter(None, map(self._privacy.item, refs))
+        for address in texts(meta_of(self._draft.page(path)).get("addresses")):
+            yield from islice(self._items.involving(address), NAME_SAMPLE)
 
-    @cached_property
-    def _private_peoples_pages(self) -> set[str]:
-        names = set(self._people)
-        for address in self._people:
-            for stored in islice(self._items.involving(address), NAME_SAMPLE):
-                names |= {who.name for who in stored.item.people if who.address == address}
-        return {layout.page_for("people", name) for name in names if name}
-
-    @cached_property
-    def _cited_privately(self) -> set[str]:
-        """Identities, so that every version of an item is covered."""
-        draft = self._draft
-        paths = (
-            path for path in draft.paths if "private" in draft.texts.get(path, "private").lower()
-        )
-        refs = {
-            evidence.ref
-            for path in paths
-            for entry in draft.page(path).entries.values()
-            if entry.private or self._is_marked_private(path)
-            for evidence in entry.evidence
-        }
-        cited = filter(None, map(self._items.get, refs))
-        return {identity_of(stored.item.kind, stored.item.key) for stored in cited}
+    def _hides(self, stored: Stored) -> bool:
+        if (allowed := self.audience.sources) is not None:
+            sources = map(fold, self._items.sources_of(stored.id))
+            if set(sources).isdisjoint(map(fold, allowed)):
+                return True
+        return not self.audience.private and bool(self._privacy.of_item(stored))
 
 
 def is_within(path: str, folder: str) -> bool:
     """`folder` may also name one page."""
     name = folder.strip("/").removesuffix(".md").casefold()
     return f"{path.removesuffix('.md')}/".casefold().startswith(f"{name}/")
-
-
-def _source_pages(names: Iterable[str]) -> set[str]:
-    return {layout.page_for("sources", name) for name in names}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from openbrain.access.audience import Audience
 from openbrain.search.reading import Library
-from openbrain.wiki.front_matter import meta_of, title_of
+from openbrain.wiki.front_matter import texts, title_of
 from openbrain.workspace import Workspace
 
 
@@ -32,7 +32,8 @@ def browse(
         name, slash, _ = path[len(start) :].partition("/")
         if not slash:
             page = library.draft.page(path)
-            rows[name] = ListedPage(path, title_of(page), meta_of(page).get("description", ""))
+            description = texts(library.visible.front_matter(path).get("description"))
+            rows[name] = ListedPage(path, title_of(page), " ".join(description))
         elif isinstance(row := rows.setdefault(name, ListedFolder(start + name, 0)), ListedFolder):
             row.pages += 1
     return list(rows.values())

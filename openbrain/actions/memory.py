@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any
 
 from openbrain.access import audit
-from openbrain.access.audience import PUBLIC, Audience
+from openbrain.access.audience import Audience
 from openbrain.access.visibility import Visibility
 from openbrain.actions.clients import Refused
 from openbrain.actions.editing import editing
@@ -98,7 +98,6 @@ class _Keeper:
     def __init__(self, workspace: Workspace, audience: Audience, draft: Draft) -> None:
         self._draft = draft
         self._visible = Visibility(workspace, audience, draft)
-        self._public = Visibility(workspace, PUBLIC, draft)
 
     def keep(self, entry: Entry) -> tuple[Entry, bool]:
         """The entry that now says it, and whether that one is new."""
@@ -108,9 +107,6 @@ class _Keeper:
         if old and entry.agent and not self._is_an_agents(old):
             raise Refused(f"Only the owner can replace {old.id}.", ref=old.id)
         if old:
-            # What was private because of its page must stay so in the archive.
-            old = replace(old, private=not self._public.allows_entry(old))
-            entry = replace(entry, private=entry.private or old.private)
             entry = entry if entry.project else replace(entry, project=old.project, page=old.page)
         twin = self._twin(entry)
         kept = self._merged(twin, entry) if twin else replace(entry, id=self._free_id(entry))

@@ -10,7 +10,6 @@ from openbrain.actions.pages import LinkTargets, PageCard
 from openbrain.errors import UsageError
 from openbrain.search.reading import Library
 from openbrain.sources.item import Genre
-from openbrain.text.redact import redact
 from openbrain.wiki.page import Page
 from openbrain.workspace import Workspace
 
@@ -23,6 +22,7 @@ def publishable(
 ) -> tuple[dict[str, PageCard], LinkTargets]:
     """These pages or folders, or all, less what is private; and what their links lead to."""
     library = Library(workspace, PUBLIC)
+    library.draft.require_readable()
     may_quote = (lambda ref: True) if with_quotes else partial(_is_public, workspace)
     shown = {p: PageCard(_for_others(library, p, may_quote)) for p in _chosen(library, pages)}
     return shown, LinkTargets(library)
@@ -52,4 +52,4 @@ def _is_public(workspace: Workspace, ref: str) -> bool:
 def _for_others(library: Library, path: str, may_quote: Callable[[str], bool]) -> Page:
     lines = library.page_text(library.draft.page(path)).split("\n")
     kept = (line for line in lines if all(map(may_quote, _CITED.findall(line))))
-    return Page(path, "\n".join(map(redact, kept)))
+    return Page(path, "\n".join(kept))

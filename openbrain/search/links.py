@@ -12,7 +12,7 @@ from openbrain.search.reading import Library
 from openbrain.text.words import words
 from openbrain.wiki import layout
 from openbrain.wiki.escape import resolve
-from openbrain.wiki.front_matter import meta_of, texts, title_of
+from openbrain.wiki.front_matter import texts, title_of
 from openbrain.wiki.page import Page
 
 
@@ -78,14 +78,14 @@ class LinkGraph:
         )
 
     def _relations(self, page: Page) -> Iterator[Relation]:
-        for key, value in meta_of(page).items():
+        for key, value in self._visible.front_matter(page.path).items():
             for text in texts(value):
                 bare = f"]({quote(text)})" if text.endswith(".md") else text
                 for target in sorted(self.linked(page.path, bare)):
                     yield Relation(page.path, key, target)
 
     def linked(self, path: str, text: str) -> set[str]:
-        """The pages in scope that a text on the page at `path` links to."""
+        """The visible pages that a text on the page at `path` links to."""
         found = set()
         for link in markdown.links(text):
             if link.by_name:

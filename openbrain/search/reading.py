@@ -10,6 +10,7 @@ from datetime import datetime
 from pathlib import Path
 
 from openbrain.access.audience import Audience
+from openbrain.access.excerpts import page_text, without_comments
 from openbrain.access.visibility import Visibility
 from openbrain.archive.items import Stored
 from openbrain.errors import OpenBrainError, UsageError
@@ -20,9 +21,8 @@ from openbrain.text.redact import redact
 from openbrain.text.words import words
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.front_matter import title_of
-from openbrain.wiki.lines import ID, write_entry
+from openbrain.wiki.lines import write_entry
 from openbrain.wiki.page import Page
-from openbrain.wiki.parse import Region, lines_of
 from openbrain.workspace import Workspace
 
 Target = Stored | Entry | Page
@@ -31,7 +31,7 @@ PREFIX_MATCHES = 50
 
 
 class NotFound(OpenBrainError):
-    """A ref that names nothing, or nothing in audience. The message does not tell which."""
+    """A ref that names nothing, or only what is hidden. The message does not tell which."""
 
     def __init__(self, ref: str, *, refused: bool) -> None:
         super().__init__(
@@ -118,17 +118,7 @@ class Library:
         return [path for path in self.draft.paths if self.visible.allows_page(path)]
 
     def page_text(self, page: Page) -> str:
-        """Without the entries that are out of scope."""
-        if not self.visible.limited:
-            return page.text
-        body = sum(len(lines_of(block)) for block in page.blocks)
-        lines = page.text.split("\n")[:-body]
-        for block in page.blocks:
-            if isinstance(block, Region):
-                lines += filter(self._may_show_generated, block.lines)
-            elif not isinstance(block, Entry) or self.visible.allows_entry(block):
-                lines += lines_of(block)
-        return "\n".join(lines)
+        return page_text(page, self.visible)
 
     def history(self, ref: str) -> list[Revision]:
         """Newest first: an item's versions, or the commits that changed a page or an entry."""
@@ -160,7 +150,7 @@ class Library:
         return [e for e in entries if e.id.startswith(start) or e.id[2:].startswith(start)]
 
     def _titled(self, name: str) -> list[str]:
-        """The pages in scope with this very title, or else with all its words in theirs."""
+        """The visible pages with this very title, or else with all its words in theirs."""
         wanted = set(words(name))
         titles = {path: set(words(title_of(self.draft.page(path)))) for path in self.draft.paths}
         alike = (path for path, title in titles.items() if wanted and wanted <= title)
@@ -180,6 +170,7 @@ class Library:
         elif isinstance(target, Entry):
             lines = [f"In: {target.page} {target.section}".strip(), "", *write_entry(target)]
             ref, kind, title, text = target.id, "entry", target.text, "\n".join(lines)
+            text = without_comments(text) if self.visible.limited else text
         else:
             ref, kind, title, text = target.path, "page", title_of(target), self.page_text(target)
         if self._redacts:
@@ -206,11 +197,6 @@ class Library:
         head = "\n".join(f"{name}: {one_line(value)}" for name, value in headers.items() if value)
         quoted = "\n".join(f"> {line}" for line in item.quoted.strip().splitlines())
         return "\n\n".join(filter(None, [head, item.text.strip(), quoted]))
-
-    def _may_show_generated(self, line: str) -> bool:
-        """Only a line that names its entry can be shown to be in audience."""
-        marked = ID.search(line)
-        return self.visible.allows(marked[1]) if marked else line.startswith("## ")
 
 
 def _split(ref: str) -> tuple[str, str]:

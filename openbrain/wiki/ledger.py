@@ -10,6 +10,14 @@ PATH = ".openbrain/ledger"
 FORMAT_VERSION = 1
 FORGOT = "forgot"
 """The records that are tombstones."""
+HIDDEN = "hidden"
+"""The identities of the items that the owner marked private."""
+RELEASED = "released"
+"""The refs and ids that the owner lets agents see, whatever they are about or came from."""
+ORIGIN = "origin"
+"""By an entry's id, the digest of the page that it left, whose privacy it shares."""
+CLEARED = "cleared"
+"""By ref, the marks under which the machine that holds an item found it public."""
 
 
 class Ledger:

@@ -1,5 +1,7 @@
 import pytest
 
+from openbrain.access.audience import PUBLIC
+from openbrain.access.visibility import Visibility
 from tests.rig import PRIYA
 
 
@@ -32,7 +34,9 @@ def test_a_private_note_stays_so_when_it_is_replaced(maya, by_its_page):
     old = maya.cli("remember", "Earns 90", "--json").json["id"]
     maya.cli("private", "notes/memories.md" if by_its_page else old)
     new = maya.cli("remember", "Earns 95", "--replaces", old, "--json").json["id"]
-    assert sorted(maya.cli("private", "--json").json["entries"]) == sorted([old, new])
+    with maya.open() as workspace:
+        visible = Visibility(workspace, PUBLIC, workspace.wiki.read())
+        assert not (visible.allows(old) or visible.allows(new))
 
 
 def test_setting_one_limit_keeps_the_others(maya):

@@ -1,0 +1,97 @@
+"""Telling from its words whether an item is about pay, health or a legal dispute.
+
+It needs no model and no encoder, and takes a fraction of a millisecond for a mail, since it is
+asked at every read.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from openbrain.access.sensitive_words import MATTERS
+from openbrain.sources.item import Genre, Item
+from openbrain.text.words import fold
+
+TELLING, OWNED, HINT = 3, 2, 1
+"""What a phrase weighs."""
+WORDS_A_POINT = 350
+"""A longer text needs more, as an article or a contract mentions many things in passing."""
+MOST_NEEDED = 9
+CROWD = 20
+"""With more recipients, a mail is an announcement."""
+
+_WORD = re.compile(r"[a-z0-9]+|[.!?;:,]")
+_POSSESSIVE = re.compile(r"['’]s\b")
+_READERS = {"your", "dein", "deine", "ihr", "ihre", "votre", "tu"}
+_OWNERS = _READERS | {"my", "his", "her", "mein", "meine", "mon", "mi"}
+_BETWEEN = frozenset(
+    """new current annual own last next latest recent first base total monthly yearly year mom dad
+    mother father son daughter wife husband partner""".split()  # noqa: SIM905
+)
+"""What may stand between the owner and the thing, as in "her new doctor"."""
+
+
+class _Phrase(NamedTuple):
+    words: list[str]
+    matter: str
+    weight: int
+
+
+def matter_of(item: Item) -> str | None:
+    """The sensitive matter that an item is about, such as "health". A public post has none."""
+    if item.genre is Genre.FEED:
+        return None
+    text = " . ".join([item.title, *item.attachments, item.text, item.quoted])
+    return matter_in(text, bulk=item.genre is Genre.BULK or len(item.people) > CROWD)
+
+
+def matter_in(text: str, *, bulk: bool = False) -> str | None:
+    """`bulk` mail tells of such things all the time, so there they must be the reader's own."""
+    words = _words(text)
+    needed = min(TELLING + len(words) // WORDS_A_POINT, MOST_NEEDED)
+    weights = defaultdict[str, dict[str, int]](dict)
+    for at, phrase in _found(words):
+        if phrase.weight > HINT and _owner(words, at) in (_READERS if bulk else _OWNERS):
+            return phrase.matter
+        weights[phrase.matter][" ".join(phrase.words).removesuffix("s")] = phrase.weight
+    enough = (matter for matter, found in weights.items() if sum(found.values()) >= needed)
+    return None if bulk else next(enough, None)
+
+
+def _found(words: list[str]) -> Iterator[tuple[int, _Phrase]]:
+    """The longest phrase at each place, and none that lies inside another."""
+    phrases, end = _phrases(), 0
+    for at in [at for at, word in enumerate(words) if word in phrases]:
+        for phrase in phrases[words[at]]:
+            if at + len(phrase.words) > end and words[at : at + len(phrase.words)] == phrase.words:
+                end = at + len(phrase.words)
+                yield at, phrase
+
+
+def _owner(words: list[str], at: int) -> str:
+    before = (word for word in reversed(words[max(0, at - 3) : at]) if word not in _BETWEEN)
+    return next((word for word in before if not word.isdigit()), "")
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_POSSESSIVE.sub("", fold(text)))
+
+
+@cache
+def _phrases() -> dict[str, list[_Phrase]]:
+    """By their first word, the longest first."""
+    listed = [
+        _Phrase([*start, last + ending], matter, weight)
+        for matter, vocabulary in MATTERS.items()
+        for listing, weight in zip(vocabulary, (TELLING, OWNED, HINT), strict=True)
+        for written in listing.split(",")
+        for *start, last in product(*(part.split("|") for part in written.split()))
+        for ending in ("", "s")
+    ]
+    phrases = defaultdict[str, list[_Phrase]](list)
+    for phrase in sorted(listed, key=lambda phrase: -len(phrase.words)):
+        phrases[phrase.words[0]].append(phrase)
+    return phrases
