@@ -1,4 +1,4 @@
-"""Matching what the owner marked private: people, labels, sources and pages."""
+"""Matching what the owner marked private: people, labels, sources and lines."""
 
 import re
 from collections.abc import Iterable
@@ -7,12 +7,6 @@ from openbrain.config.settings import Private
 from openbrain.text.digest import digest
 from openbrain.text.words import fold, words
 
-_PRIVATE_KEY = re.compile(
-    r"""(?imx) ^[ \t]*["']?private["']?[ \t]*:[ \t]*+
-        (?!["']?(?:false|no|off|0|null|)["']?[ \t]*(?:\#.*)?\r?$)"""
-)
-_PRIVATE_TAG = re.compile(r"(?im)^tags?:(?:.|\n[ \t]*- )*?(?<![\w/-])private(?![\w-])")
-_FRONT_MATTER = re.compile(r"(?s)\ufeff?(?:\s*---[ \t]*\r?\n.*?\n---[ \t]*(?:\r?\n|\Z))+")
 PRIVATE_LINE = re.compile(r"(?i)·\s*private\s*(?:$|[·^])|(?<!\S)#private\b")
 """The mark on a line that is no entry, or that was typed where an entry's is not looked for."""
 
@@ -49,16 +43,6 @@ class Marks:
         folded = fold(text) if self._people else ""
         addresses = re.findall(r"(?<![\w.+-])[\w.+-]++@[\w.-]+\w", folded)
         return any(name in folded for name in self._typed) or self.cover_person(*addresses)
-
-
-def is_marked(text: str) -> bool:
-    """Whether a page's front matter says `private`, or has that tag.
-
-    The words are looked for as typed, so that the mark holds in YAML with a slip in it, and in a
-    second block of front matter below one that an editor put on top.
-    """
-    front = _FRONT_MATTER.match(text)
-    return bool(front and (_PRIVATE_KEY.search(front[0]) or _PRIVATE_TAG.search(front[0])))
 
 
 def _person(name: str) -> str:

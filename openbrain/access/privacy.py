@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import islice
 
-from openbrain.access.marks import PRIVATE_LINE, Marks, is_marked
+from openbrain.access.marks import PRIVATE_LINE, Marks
 from openbrain.access.sensitive import matter_of
 from openbrain.access.traces import REF, repeats_hidden
 from openbrain.archive.items import Stored, identity_of
@@ -22,6 +22,7 @@ from openbrain.wiki.entries import Entry, Kind, answer_id
 from openbrain.wiki.front_matter import meta_of, texts, title_of
 from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.ledger import CLEARED, HIDDEN, ORIGIN, RELEASED
+from openbrain.wiki.private_mark import is_marked
 from openbrain.workspace import Workspace
 
 NAME_SAMPLE = 20
@@ -66,7 +67,7 @@ class Privacy:
         for cited in entry.evidence:
             if reason := self.of_ref(cited.ref):
                 return f"it cites {cited.ref}, and {reason}"
-        if self._is_named_after_private(entry):
+        if self.is_named_after_private(entry):
             return "its words come from a private item in its thread"
         return "" if entry.id in self._draft.ledger.all(RELEASED) else self._inherited(entry, seen)
 
@@ -130,7 +131,7 @@ class Privacy:
     def _is_released(self, stored: Stored) -> bool:
         return stored.ref in self._draft.ledger.all(RELEASED)
 
-    def _is_named_after_private(self, entry: Entry) -> bool:
+    def is_named_after_private(self, entry: Entry) -> bool:
         """A reader names "I'll send it" after an earlier message, which it does not cite."""
         cited = [stored for each in entry.evidence if (stored := self.item(each.ref))]
         earlier = [other for stored in cited for other in self._before(stored)]
@@ -153,10 +154,11 @@ class Privacy:
         return ""
 
     def _left_a_private_page(self, entry: Entry) -> bool:
-        if origin := self._draft.ledger.all(ORIGIN).get(entry.id):
-            return origin not in self._paths or bool(self.of_page(self._paths[origin]))
-        own_page = KINDS[entry.kind].page
-        return bool(entry.archived and own_page and self.of_page(own_page))
+        ledger, own_page = self._draft.ledger, KINDS[entry.kind].page
+        left = [self._paths.get(name) for name in ledger.origins(entry.id)]
+        if entry.archived and (None in left or (own_page and self.of_page(own_page))):
+            return True
+        return any(map(self.of_page, filter(None, left)))
 
     def _parent(self, entry: Entry) -> Entry | None:
         """The list item that it is nested under."""
@@ -200,17 +202,18 @@ class Privacy:
     @cached_property
     def _cited_by_marked(self) -> set[str]:
         """The refs on a marked or unreadable page, and those under a marked entry."""
-        refs: set[str] = set()
+        refs, marked = set[str](), set[str]()
         for path in self._draft.paths:
             text = self.text_of(path)
             if path in self._draft.problems or is_marked(text):
                 refs.update(REF.findall(text))
+                marked.add(digest(path))
             elif "private" in text.lower():
                 entries = self._draft.page(path).entries.values()
                 refs.update(cited.ref for e in entries if e.private for cited in e.evidence)
-        for name in self._draft.ledger.all(ORIGIN).keys() - self._draft.ledger.all(RELEASED).keys():
-            path = self._paths.get(self._draft.ledger.all(ORIGIN)[name], "")
-            if is_marked(self.text_of(path)) and (entry := self._draft.get(name)):
+        ledger = self._draft.ledger
+        for name in ledger.all(ORIGIN).keys() - ledger.all(RELEASED).keys() if marked else ():
+            if marked.intersection(ledger.origins(name)) and (entry := self._draft.get(name)):
                 refs.update(cited.ref for cited in entry.evidence)
         return refs
 

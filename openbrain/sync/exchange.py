@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from openbrain import views as pages
+from openbrain.access.clearance import clear_for_others
 from openbrain.actions.waiting import between_runs
 from openbrain.config.locks import locked
 from openbrain.errors import OpenBrainError, UsageError
@@ -102,6 +103,7 @@ class _Exchange:
             _restamp(draft)
             if theirs is None:
                 draft.ledger.set(_REMOTE, uuid.uuid4().hex[:12])
+                clear_for_others(self._workspace, draft)
                 return
             texts, self._synced.ignored = read_wiki(self._git, theirs, strict=True)
             before, their_ledger = draft.save(), Ledger(texts.get(ledger.PATH, ""))
@@ -109,6 +111,7 @@ class _Exchange:
             self._apply_tombstones(draft, their_ledger, behind)
             self._outdated = tombstones.purges(draft.ledger) != tombstones.purges(their_ledger)
             self._merge(draft, texts, self._base(theirs, their_ledger, behind))
+            clear_for_others(self._workspace, draft)
             after = draft.save()
             paths = {*before, *after} - {ledger.PATH}
             self._synced.received |= {p for p in paths if before.get(p) != after.get(p)}

@@ -124,7 +124,7 @@ class Merge:
             f'Two machines changed "{shorten(entry.text, 120)}" differently. Which is right?',
             f"Both are kept in {entry.page}, as {entry.id} and {name}. Delete the wrong one.",
         )
-        self.questions.append(replace(question, contests=entry.id, private=entry.private))
+        self.questions.append(replace(question, contests=entry.id))
 
     def _question(self, text: str, why: str, *more: str) -> Entry:
         name, today = entry_id(Kind.QUESTION, text, why, *more), self._ours.draft.today

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from openbrain.errors import OpenBrainError, UsageError
+from openbrain.text.digest import digest
 from openbrain.wiki import layout, ledger
 from openbrain.wiki.entries import Entry, Kind, Status
 from openbrain.wiki.kinds import KINDS
@@ -72,6 +73,7 @@ class Draft:
         return self._pages[path]
 
     def delete_page(self, path: str) -> None:
+        self.pass_on_mark(self._writable(path))
         for entry in list(self._writable(path).entries.values()):
             self.remove(entry.id)
         self._pages.pop(path, None)
@@ -120,9 +122,21 @@ class Draft:
         page = self._writable(entry.page)
         if old and old.page != entry.page:
             self._writable(old.page).remove(entry.id)
-            entry = replace(entry, private=entry.private or self.page(old.page).private)
+            self.note_origin(old)
         page.put(replace(entry, written=entry.written or (old.written if old else ())))
         self._note(entry.id, old, page.entries[entry.id])
+
+    def note_origin(self, entry: Entry) -> None:
+        """Put on record the page that an entry is leaving, since that may be or become private."""
+        if not entry.archived and entry.page != KINDS[entry.kind].page:
+            pages = {*self.ledger.origins(entry.id), digest(entry.page)}
+            self.ledger.set(ledger.ORIGIN, entry.id, ",".join(sorted(pages)))
+
+    def pass_on_mark(self, page: Page) -> None:
+        """When a private page goes, its mark moves to the entries that came from it."""
+        for entry in self.entries(archived=True) if page.private else ():
+            if digest(page.path) in self.ledger.origins(entry.id):
+                self.put(replace(entry, private=True))
 
     def remove(self, entry_id: str) -> None:
         if old := self.get(entry_id):

@@ -46,7 +46,9 @@ def adopt(
         if now and now != was:
             amend(draft, was, _dated(now, was, draft.today))
         elif not now and ID.search(was.written[0]) and not was.archived and name not in unreadable:
-            _drop(draft, replace(was, private=was.private or committed[was.page].private))
+            _drop(draft, was)
+    for path in opened.keys() - present:
+        draft.pass_on_mark(committed[path])
     for name in sorted(typed.keys() - latest.keys()):
         _adopt_new(draft, name)
     for path in present:
@@ -101,7 +103,6 @@ def _record_answer(draft: Draft, question: Entry) -> None:
         page=layout.PROFILE,
         section="Your answers",
         on=draft.today,
-        private=question.private,
     )
     draft.put(fact)
     draft.ledger.set("edited", f"{name}:text", draft.today.isoformat())
@@ -112,6 +113,7 @@ def _drop(draft: Draft, entry: Entry) -> None:
     if entry.status is Status.OPEN:
         entry = replace(entry, status=Status.DROPPED)
         draft.ledger.set("edited", f"{entry.id}:status", draft.today.isoformat())
+    draft.note_origin(entry)
     draft.put(layout.archived(entry, draft.today))
 
 

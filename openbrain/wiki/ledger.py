@@ -15,7 +15,7 @@ HIDDEN = "hidden"
 RELEASED = "released"
 """The refs and ids that the owner lets agents see, whatever they are about or came from."""
 ORIGIN = "origin"
-"""By an entry's id, the digest of the page that it left, whose privacy it shares."""
+"""By an entry's id, the digests of the pages that it left, whose privacy it shares."""
 CLEARED = "cleared"
 """By ref, the marks under which the machine that holds an item found it public."""
 
@@ -55,6 +55,10 @@ class Ledger:
     def edited(self, entry_id: str, *attributes: str) -> bool:
         """Whether the owner set any of these attributes, which then outrank a reader."""
         return any(f"{entry_id}:{attribute}" in self.all("edited") for attribute in attributes)
+
+    def origins(self, entry_id: str) -> list[str]:
+        """The digests of the pages that an entry has left."""
+        return [name for name in self.all(ORIGIN).get(entry_id, "").split(",") if name]
 
     def delete_page(self, path: str) -> None:
         """Put on record that the owner deleted or renamed it."""

@@ -25,6 +25,7 @@ from openbrain.wiki.parse import (
     lines_of,
     parse_blocks,
 )
+from openbrain.wiki.private_mark import is_marked
 
 MAX_YAML_VALUES = 2000
 
@@ -73,8 +74,7 @@ class Page:
 
     @property
     def private(self) -> bool:
-        marked = any(line.startswith("private") for line in self._front)
-        return marked and str(self.meta.get("private")).lower() in ("true", "yes")
+        return is_marked(self.text)
 
     def set_meta(self, **values: str | Sequence[str]) -> None:
         """Set keys of the front matter, and leave the others as they are."""
