@@ -16,17 +16,23 @@ from openbrain.sources.mail import (
     RawMessage,
     gmail_labels,
     is_deleted,
+    is_inbox,
     is_sent_folder,
     is_sent_label,
     is_unwanted,
     messages,
     parse_message,
+    was_delivered,
 )
 
 _MARKS_SENT = "marks-sent"
 _MAILDIR = ("cur", "new")
 _DRAFT_OR_TRASHED = re.compile(r"[:!;]2,[A-Z]*[DT][A-Za-z]*$")
 _FOLDER_SUFFIX = re.compile(r"\.(?:mbox|sbd)$", re.I)
+_DATE = re.compile(rb"\A(?:.+\n)*?date ?:[ \t]*\S", re.I)
+_APPLE_INSIDE = re.compile(r"(?<=\.mbox/)(?:[0-9A-F-]{36}/)?(?:Data/(?:\d+/)*)?Messages/")
+_NESTED = re.compile(r"\.|inbox\.|\[[\w ]+\]\.", re.I)
+"""How a name starts that holds several folders, with dots between them."""
 _OUTLOOK = (".pst", ".ost", ".olm", ".msg")
 _PACKED = (".zip", ".tgz", ".gz")
 
@@ -77,7 +83,7 @@ class _LocalMailbox:
         if folder.name == "tmp" and (folder.parent / "cur").is_dir():
             return False
         wanted = is_visible(folder) or any((folder / part).is_dir() for part in _MAILDIR)
-        self._marks_sent |= wanted and is_sent_folder(folder.name)
+        self._marks_sent |= wanted and is_sent_folder(_readable(folder.name))
         return wanted
 
     def _read(self, file: File) -> Iterator[Item | Skip | Bookmark]:
@@ -93,21 +99,27 @@ class _LocalMailbox:
                 chosen_by_name = file.path == self.folder.root
                 places = labels if chosen_by_name else labels + folders
                 if not any(map(is_unwanted, places)) and not is_deleted(stored.raw):
-                    yield self._item(file, stored, sent, labels + folders)
+                    yield self._item(file, stored, sent, labels, folders)
                 if stored.bookmark:
                     yield Bookmark(stored.bookmark)
 
-    def _item(self, file: File, stored: RawMessage, sent: bool, labels: list[str]) -> Item | Skip:
+    def _item(
+        self, file: File, stored: RawMessage, sent: bool, labels: list[str], folders: list[str]
+    ) -> Item | Skip:
+        saved = datetime.fromtimestamp(file.mtime_ns // 10**9, self._owner.zone)
         item = parse_message(
             stored.raw,
             owner=self._owner,
             sent=sent or None,
             where=file.where + ("" if stored.offset is None else f", at byte {stored.offset}"),
-            received=datetime.fromtimestamp(file.mtime_ns // 10**9, self._owner.zone),
-            labels=dict.fromkeys(labels),
+            # A file's own time is often that of a copy, so it never overrules a Date header.
+            received=stored.stored or (None if _DATE.search(stored.raw, 0, 65_536) else saved),
+            labels=dict.fromkeys(labels + folders),
             path=file.where,
         )
-        if isinstance(item, Item) and item.origin is Origin.OWNER and not sent:
+        if not isinstance(item, Item) or item.origin is not Origin.OWNER or sent:
+            return item
+        if labels or not _was_filed_after_sending(stored, folders):
             self._marks_sent = self._marks_sent or self._unread_mail_marks_sent
             if self._marks_sent:
                 return msgspec.structs.replace(item, origin=Origin.FORGED)
@@ -128,9 +140,26 @@ class _LocalMailbox:
         return self._all_sent or labelled or any(map(is_sent_folder, folders))
 
 
+def _was_filed_after_sending(stored: RawMessage, folders: list[str]) -> bool:
+    """Whether it is a sender's own copy that lies in a folder such as Projects or All Mail."""
+    return bool(folders) and not is_inbox(folders[-1]) and not was_delivered(stored.raw)
+
+
 def _folders(file: File, stored: RawMessage) -> list[str]:
     """The mail folders that a message lies in. An mbox file is a folder itself."""
-    names = file.name.split("/")[: -1 if stored.offset is None else None]
+    names = _APPLE_INSIDE.sub("", file.name).split("/")[: -1 if stored.offset is None else None]
     names = [_FOLDER_SUFFIX.sub("", name) for name in names]
-    parts = (part for name in names for part in (name.split(".") if name[:1] == "." else [name]))
-    return [part for part in parts if part not in ("", "mbox", *_MAILDIR)]
+    parts = (
+        part for name in names for part in (name.split(".") if _NESTED.match(name) else [name])
+    )
+    return [_readable(part) for part in parts if part not in ("", "mbox", *_MAILDIR)]
+
+
+def _readable(name: str) -> str:
+    """A folder's name, which Maildir keeps as IMAP spells it: `Entw&APw-rfe`."""
+    if "&" in name and re.fullmatch(r"(?:[ -%'-~]|&[A-Za-z0-9+,]{3,}-|&-)+", name):
+        from imapclient import imap_utf7
+
+        with suppress(UnicodeError):
+            return str(imap_utf7.decode(name.encode()))
+    return name

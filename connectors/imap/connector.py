@@ -19,6 +19,7 @@ _SEARCH_SPAN = 50_000
 """Messages a search, whose answer must fit in the megabyte that imaplib allows a line."""
 _NOT_FOLDERS = frozenset({b"\\noselect", b"\\nonexistent"})
 _NOT_READ = frozenset({b"\\junk", b"\\trash", b"\\drafts", b"\\all", b"\\flagged"})
+_SPECIAL_USES = _NOT_READ | {b"\\sent", b"\\archive"}
 
 
 class _ImapFolder(NamedTuple):
@@ -78,7 +79,7 @@ class Imap:
             raise failure
 
     def _doubt(self, page: Page, folder: _ImapFolder, vouched: set[str]) -> str:
-        """Mail that the owner sent and then filed elsewhere looks like a forgery."""
+        """A notice about mail from the owner that was filed elsewhere, and so looks forged."""
         items = [item for item in page.items if isinstance(item, Item)]
         vouched.update(item.key for item in items if item.origin is Origin.OWNER)
         claimed = (item for item in items if self._context.owner.has_address(item.author.address))
@@ -94,17 +95,17 @@ class Imap:
         return ImapSession(account, required_secret(self._context), self._context)
 
     def _folders(self, session: ImapSession) -> list[_ImapFolder]:
-        """Sent mail comes first, since it shows whom the owner knows."""
+        """The folders to read, with sent mail first, since it shows whom the owner knows."""
         listed, usual, everything = {}, [], []
-        for flags, delimiter, name in session.call(lambda client: client.list_folders()):
-            roles = {flag.lower() for flag in flags}
-            if roles.isdisjoint(_NOT_FOLDERS):
-                path = name.split(delimiter.decode()) if delimiter else [name]
-                folder = _ImapFolder(name, b"\\sent" in roles or any(map(is_sent_folder, path)))
-                listed[name.casefold()] = folder
+        answers = session.call(lambda client: client.list_folders())
+        flagged = {name: {flag.lower() for flag in flags} for flags, _, name in answers}
+        for _, delimiter, name in answers:
+            if flagged[name].isdisjoint(_NOT_FOLDERS):
+                roles = _roles(name, delimiter.decode() if delimiter else "\0", flagged)
+                listed[name.casefold()] = folder = _ImapFolder(name, b"\\sent" in roles)
                 if b"\\all" in roles and session.is_gmail():
                     everything.append(folder)
-                elif roles.isdisjoint(_NOT_READ) and not any(map(is_unwanted, path)):
+                elif roles.isdisjoint(_NOT_READ):
                     usual.append(folder)
         for name in self._options.folders:
             if name.casefold() not in listed:
@@ -124,7 +125,7 @@ class Imap:
         uids = _search(session, count, last if known == validity else 0, since)
         for start in range(0, len(uids), _PAGE_MESSAGES):
             for batch in _batches(session.facts(uids[start : start + _PAGE_MESSAGES])):
-                wanted = {u: f for u, f in batch.items() if f.received >= since and not f.is_draft}
+                wanted = {u: f for u, f in batch.items() if f.received >= since and not f.unwanted}
                 items = list(self._items(session, folder, wanted))
                 yield Page(items, {folder.name: f"{validity} {max(batch)}"})
 
@@ -148,6 +149,20 @@ class Imap:
                     received=facts.received.astimezone(self._context.owner.zone),
                     labels=[label.lstrip("\\") for label in facts.labels or ()] or [folder.name],
                 )
+
+
+def _roles(name: str, delimiter: str, flagged: Mapping[str, set[bytes]]) -> set[bytes]:
+    """What a folder and those above it are for: as the server flags each, or else by its name."""
+    path = name.split(delimiter)
+    roles: set[bytes] = set()
+    for depth, part in enumerate(path, 1):
+        if flags := flagged.get(delimiter.join(path[:depth]), set()) & _SPECIAL_USES:
+            roles |= flags
+        elif is_unwanted(part):
+            roles.add(b"\\trash")
+        elif is_sent_folder(part):
+            roles.add(b"\\sent")
+    return roles
 
 
 def _search(session: ImapSession, count: int, last: int, since: datetime) -> list[int]:

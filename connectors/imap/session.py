@@ -25,7 +25,8 @@ class MessageFacts(NamedTuple):
 
     received: datetime
     size: int
-    is_draft: bool
+    unwanted: bool
+    """Flagged as a draft or as deleted."""
     labels: list[str] | None
     """Only Gmail has labels."""
 
@@ -105,7 +106,8 @@ class ImapSession:
         return MessageFacts(
             received=reply.get(b"INTERNALDATE") or self._context.now,
             size=reply[b"RFC822.SIZE"],
-            is_draft=b"\\Draft" in reply.get(b"FLAGS", ()) or "\\Draft" in (labels or ()),
+            unwanted=bool({b"\\Draft", b"\\Deleted"} & {*reply.get(b"FLAGS", ())})
+            or "\\Draft" in (labels or ()),
             labels=labels,
         )
 

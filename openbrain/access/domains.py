@@ -11,6 +11,21 @@ _PUBLIC_NAMES = frozenset(
 )
 
 
+# These write to a firm's people from a domain of their own, under the name of whoever acted.
+_HOSTED_SERVICES = tuple(
+    f".{domain}"
+    for domain in """asana.com atlassian.net bamboohr.com basecamp.com calendly.com clickup.com
+    docusign.net dropbox.com figma.com freshdesk.com freshservice.com github.com gitlab.com
+    greenhouse.io groups.io helpscoutapp.com intercom-mail.com lever.co linear.app linkedin.com
+    monday.com myworkday.com notion.so service-now.com sharepointonline.com slack.com trello.com
+    youtrack.cloud zendesk.com zoom.us""".split()  # noqa: SIM905
+)
+
+
+def is_hosted_service(domain: str) -> bool:
+    return f".{domain}".endswith(_HOSTED_SERVICES)
+
+
 def domain_of(address: str) -> str:
     return address.rpartition("@")[2] if "@" in address else ""
 

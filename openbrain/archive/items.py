@@ -10,7 +10,7 @@ from openbrain.archive import rows
 from openbrain.archive.database import Database
 from openbrain.archive.people import AddressBook
 from openbrain.archive.queue import Queue
-from openbrain.archive.threads import thread_for
+from openbrain.archive.threads import linked_thread, thread_for
 from openbrain.sources.item import Item, Origin, Person
 from openbrain.text.digest import digest
 
@@ -54,6 +54,9 @@ class Items:
         """Store and queue the item. False means that this version was already the current one."""
         ref, identity = ref_of(item), identity_of(item.kind, item.key)
         latest = self._db.value("SELECT id FROM items WHERE identity = ? AND current", identity)
+        if latest is None and (twin := self._parsed_earlier(item)):
+            self.sight(twin.id, source)
+            return False
         known = self.get(ref)
         number = known.id if known else self._insert(item, ref, identity, now)
         vouched = known is not None and _says_more(item, known.item)
@@ -184,6 +187,22 @@ class Items:
         """List the refs added, replaced, sighted, trashed or deleted since change `after`."""
         sql = "SELECT number, ref FROM changes WHERE number > ? ORDER BY number LIMIT ?"
         return self._db.execute(sql, after, limit).fetchall()
+
+    def _parsed_earlier(self, item: Item) -> Stored | None:
+        """Find the same mail as an earlier parser stored it, with other words and another key."""
+        if not (item.parser and item.threads):
+            return None
+        thread = linked_thread(self._db, item.kind, item.threads[0])
+        for stored in select(self._db, "thread = ? AND at = ?", thread, int(item.at.timestamp())):
+            old = stored.item
+            same = old.threads[:1] == item.threads[:1] and not _says_more(item, old)
+            if (
+                old.parser < item.parser
+                and same
+                and (item.via or old.author.address == item.author.address)
+            ):
+                return stored
+        return None
 
     def _insert(self, item: Item, ref: str, identity: str, now: datetime) -> int:
         columns = rows.columns_of(item) | {

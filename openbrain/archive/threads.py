@@ -5,6 +5,13 @@ from openbrain.sources.item import Item
 from openbrain.text.digest import digest
 
 
+def linked_thread(db: Database, kind: str, link: str) -> int | None:
+    """Return the thread that has this one of `Item.threads`, if any has."""
+    thread = db.value("SELECT thread FROM links WHERE link = ?", digest(kind, link))
+    became: int | None = db.value("SELECT became FROM joined WHERE thread = ?", thread)
+    return became or thread
+
+
 def thread_for(db: Database, item: Item) -> int:
     """Return the item's thread. Threads that it shows to be one are merged into the oldest."""
     links = [digest(item.kind, link) for link in item.threads or (item.key,)]

@@ -19,7 +19,7 @@ from openbrain.sources import Connector, Item, Page, Person, Skip
 from openbrain.text.clean import one_line, printable, shorten
 from openbrain.text.digest import digest
 from openbrain.text.redact import redact
-from openbrain.wiki.forgotten import item_left
+from openbrain.wiki.forgotten import item_left, replies_to
 from openbrain.wiki.ledger import Ledger
 from openbrain.workspace import Workspace
 
@@ -109,8 +109,12 @@ class Intake:
         for excluded in map(str.casefold, self._source.exclude):
             if excluded in marks or ("@" in sender and domain.endswith(f".{excluded.lstrip('@')}")):
                 return True
+        # A mail that was forgotten under an earlier parser's key still has its Message-ID.
+        ids = [
+            replies_to(item.kind, link) for link in item.threads[:1] if item.parser and "@" in link
+        ]
         return self._ledger.forgotten(
-            identity_of(item.kind, item.key), *(p.address for p in item.people)
+            identity_of(item.kind, item.key), *ids, *(p.address for p in item.people)
         )
 
 
@@ -156,6 +160,7 @@ def _fit_to_store(item: Item) -> Item | Skip:
         to=tuple(map(_person, item.to)),
         cc=tuple(map(_person, item.cc)),
         threads=tuple(map(printable, item.threads)),
+        via=one_line(item.via[:320]).lower(),
         url=redact(one_line(item.url)),
         path=printable(item.path),
         labels=tuple(map(one_line, item.labels)),

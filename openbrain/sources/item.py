@@ -107,6 +107,12 @@ class Item(Struct, frozen=True, kw_only=True, omit_defaults=True):
     events: tuple[Event, ...] = ()
     weight: float = 1.0
     """In a feed, how much interest the owner has shown: 1, `SAVED_QUERY` or `BOOKMARK`."""
+    via: str = ""
+    """The From address, where a list or a shared mailbox stands there for the author."""
+    answers: tuple[tuple[int, int], ...] = ()
+    """For each answer between quotations: its paragraph of `text`, and the quote's of `quoted`."""
+    parser: int = 0
+    """For mail, the edition of the parser. Another may find other words, and so another key."""
 
     @property
     def people(self) -> tuple[Person, ...]:

@@ -148,7 +148,7 @@ def test_takeout_labels(tmp_path):
 def test_a_sent_folder_vouches_for_the_owner(tmp_path, folder):
     write(tmp_path / "box" / folder / "1.eml", letter("Mine", From=MAYA))
     write(tmp_path / "box" / folder / "2.eml", letter("Filed"))
-    write(tmp_path / "box/consent/sent.eml", letter("Claimed", From=MAYA))
+    write(tmp_path / "box/consent/sent.eml", letter("Claimed", From=MAYA, Received="by mx"))
     assert origins(tmp_path / "box") == {"Mine": "owner", "Filed": "other", "Claimed": "forged"}
 
 

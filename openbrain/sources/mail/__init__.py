@@ -1,9 +1,15 @@
 """Mail for connectors: a raw message as an item, the messages in a file, and folders' roles."""
 
-from openbrain.sources.mail.files import RawMessage, gmail_labels, is_deleted, messages
+from openbrain.sources.mail.files import (
+    RawMessage,
+    gmail_labels,
+    is_deleted,
+    messages,
+    was_delivered,
+)
 from openbrain.sources.mail.message import parse_message
 from openbrain.sources.mail.mime import MAX_BYTES, TOO_LARGE
-from openbrain.sources.mail.signs import is_sent_folder, is_sent_label, is_unwanted
+from openbrain.sources.mail.roles import is_inbox, is_sent_folder, is_sent_label, is_unwanted
 
 __all__ = [
     "MAX_BYTES",
@@ -11,9 +17,11 @@ __all__ = [
     "RawMessage",
     "gmail_labels",
     "is_deleted",
+    "is_inbox",
     "is_sent_folder",
     "is_sent_label",
     "is_unwanted",
     "messages",
     "parse_message",
+    "was_delivered",
 ]

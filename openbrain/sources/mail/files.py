@@ -5,8 +5,10 @@ import errno
 import re
 import zlib
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from typing import BinaryIO, NamedTuple
 
+from openbrain.sources.dates import read_time
 from openbrain.sources.folders import File
 from openbrain.sources.mail.mime import MAX_BYTES, header_text
 
@@ -22,6 +24,16 @@ _SENDER = re.compile(rb"^from ?:", re.I | re.M)
 _TRACE = re.compile(rb"^(?:date|message-id|received|subject) ?:", re.I | re.M)
 _HEAD_END = re.compile(rb"\n\r?\n")
 _EXPUNGED = re.compile(rb"^X-Mozilla-Status: [0-9a-f]{3}[89a-f]", re.M)
+_RECEIVED = re.compile(rb"^received ?:(.*)", re.I | re.M)
+_SIGNED_IN = re.compile(rb"\bwith (?:(?:e|utf8)smtps?a|http|httprest|mapi)\b", re.I)
+"""How a server takes mail from one of its own users (RFC 3848), a browser or Outlook."""
+_DELIVERED = re.compile(
+    rb"^(?:delivered-to|x-original-to|envelope-to|authentication-results|received-spf) ?:",
+    re.I | re.M,
+)
+_APPLE_NUMBER = re.compile(rb"<key>([\w-]+)</key>\s*<(?:integer|real)>(\d{1,20})")
+_APPLE_UNWANTED = 1 << 1 | 1 << 6
+"""The flags for deleted and for draft."""
 _LABELS = re.compile(rb"^x-gmail-labels:(.*(?:\n[ \t].*)*)", re.I | re.M)
 _LABEL = re.compile(r'"([^"]*)"|([^,\s][^,]*)')
 
@@ -32,6 +44,8 @@ class RawMessage(NamedTuple):
     offset: int | None = None
     """Where it starts, if it is in an mbox."""
     bookmark: str = ""
+    stored: datetime | None = None
+    """When its mbox or Apple Mail says that it arrived."""
 
 
 def messages(file: File) -> Iterator[RawMessage]:
@@ -44,9 +58,8 @@ def messages(file: File) -> Iterator[RawMessage]:
             if b"\r" in head and b"\n" not in head:
                 raise OSError(errno.EINVAL, "its lines end in CR alone; convert them to LF")
             yield from _mbox(stream, *_resume(stream, file.bookmark, len(start) - len(head)))
-        elif suffix == ".emlx":  # Apple Mail: the length, the message, and then its flags
-            length, _, rest = (start + stream.read(MAX_BYTES)).partition(b"\n")
-            yield RawMessage(rest[: int(length)] if length[:20].strip().isdigit() else b"")
+        elif suffix == ".emlx":
+            yield from _emlx(start + stream.read(MAX_BYTES))
         elif suffix == ".eml" or (suffix == ".mbox" and head) or _is_mail(head):
             yield RawMessage(start if len(start) < _BLOCK else start + stream.read(MAX_BYTES))
 
@@ -62,6 +75,28 @@ def gmail_labels(raw: bytes) -> list[str]:
 def is_deleted(raw: bytes) -> bool:
     """Whether Thunderbird has flagged it as deleted or moved, until it next compacts the mbox."""
     return bool(_EXPUNGED.search(_headers(raw)))
+
+
+def was_delivered(raw: bytes) -> bool:
+    """Whether it came through a mail server's door, which a sender's own copy never did.
+
+    A sender can add such headers, but cannot leave out those that the receiving server adds.
+    """
+    headers = re.sub(rb"\r?\n[ \t]+", b" ", _headers(raw))
+    hops = _RECEIVED.findall(headers)
+    return bool(_DELIVERED.search(headers)) or not all(map(_SIGNED_IN.search, hops))
+
+
+def _emlx(data: bytes) -> Iterator[RawMessage]:
+    """Apple Mail's file: a length, the message, and a property list with its flags."""
+    length, _, rest = data.partition(b"\n")
+    size = int(length) if length[:20].strip().isdigit() else 0
+    numbers = {key: int(value) for key, value in _APPLE_NUMBER.findall(rest[size:])}
+    arrived = numbers.get(b"date-received", 0) % 2**32
+    if not numbers.get(b"flags", 0) & _APPLE_UNWANTED:
+        yield RawMessage(
+            rest[:size], stored=datetime.fromtimestamp(arrived, UTC) if arrived else None
+        )
 
 
 def _headers(raw: bytes) -> bytes:
@@ -92,18 +127,26 @@ def _resume(stream: BinaryIO, bookmark: str, beginning: int) -> tuple[int, int]:
 
 def _mbox(stream: BinaryIO, offset: int, checksum: int) -> Iterator[RawMessage]:
     stream.seek(offset)
-    raw, start, at_line_start = bytearray(), offset, True
+    raw, start, at_line_start, arrived = bytearray(), offset, True, None
     while True:
         line = stream.readline(_BLOCK)
         if not line or (at_line_start and line.startswith(b"From ") and _SEPARATOR.match(line)):
             if raw and not raw.isspace():
-                found, raw = RawMessage(bytes(raw), start, f"{offset}:{checksum}"), bytearray()
+                found = RawMessage(bytes(raw), start, f"{offset}:{checksum}", arrived)
+                raw = bytearray()
                 yield found
             if not line:
                 return
-            start = offset
+            start, arrived = offset, _separator_time(line)
         elif len(raw) <= MAX_BYTES:
             raw += line[1:] if at_line_start and _ESCAPED.match(line) else line
         offset += len(line)
         checksum = zlib.crc32(line, checksum)
         at_line_start = line.endswith(b"\n")
+
+
+def _separator_time(line: bytes) -> datetime | None:
+    """The time in `From sender Mon Mar  2 09:10:00 2026`. Takeout puts a zone before the year."""
+    found = re.search(rb"(\w{3}) +(\d\d?) +(\d\d?:[\d:]+) +(?:([+-]\d{4}) +)?(\d{4})", line)
+    stamp = found and found.expand(rb"\2 \1 \5 \3 \4").decode()
+    return read_time(stamp) if stamp else None

@@ -1,13 +1,16 @@
 """Telling an author's own lines from the history that they quote or forward."""
 
 import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from openbrain.sources.mail import vocabulary as words
 
 _MAX_MARKER = 500
 """No client writes a longer line to introduce a quotation, so longer ones are never searched."""
 
-_FIELD = re.compile(r"\*{0,2}([^\W\d][\w .-]{0,20}?)\*{0,2}\s?[:：]")
+_FIELD = re.compile(r"\*{0,2}([^\W\d][^:：*<>@,]{0,20}?)\*{0,2}\s?[:：]\*{0,2}")
+_DIRECTION_MARKS = dict.fromkeys((0x200E, 0x200F))
 _RULE = re.compile(r"[-_=*]{5,}")
 _BANNER = re.compile(rf"[-_=]{{2,40}} ?(?:{words.BANNERS})", re.I)
 _OPENING = re.compile(rf"(?:{words.FORWARD_OPENINGS}) ?:", re.I)
@@ -21,10 +24,25 @@ _STAMP = re.compile(
 )
 
 
+@dataclass(frozen=True)
+class QuoteHeading:
+    """The lines from `start` up to `end`, which introduce a quoted or forwarded message."""
+
+    start: int
+    end: int
+    intro: str = ""
+    """A banner, or a sentence such as "On Monday, Ada wrote:"."""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """The values of its copied headers, by their English names in lower case."""
+
+
 def split_history(body: str) -> tuple[list[str], list[str]]:
-    """The author's lines, replies between quotations included, and all the others."""
+    """The author's lines, replies between quotations included, and all the others.
+
+    Both lists are as long as the body: each is empty where the other has the line.
+    """
     lines = body.split("\n")
-    bare = [line.replace("\u200e", "").strip() for line in lines]
+    bare = _bare(lines)
     theirs = [False] * len(lines)
     for number, line in enumerate(bare):
         if line.startswith(">") and not line.endswith(" >>>"):
@@ -40,7 +58,90 @@ def split_history(body: str) -> tuple[list[str], list[str]]:
             else:
                 theirs[number] = line.startswith(">") or _is_spilt(bare, number)
     own = ["" if quoted else line for line, quoted in zip(lines, theirs, strict=True)]
-    return own, [line for line, quoted in zip(lines, theirs, strict=True) if quoted]
+    return own, [line if quoted else "" for line, quoted in zip(lines, theirs, strict=True)]
+
+
+def headings(lines: list[str]) -> Iterator[QuoteHeading]:
+    """What introduces each message in a history, apart from those inside `>` quotations."""
+    bare = _bare(lines)
+    number = floor = 0
+    while number < len(bare):
+        line, start = bare[number], None
+        if line and (not line.startswith(">") or line.endswith(" >>>")):
+            if (start := _introduction(bare, number)) is not None:
+                number += _BANNER.match(line) is not None and _is_cut_short(bare, number)
+                intro = " ".join(bare[start : number + 1])
+                yield QuoteHeading(max(start, floor), number + 1, intro, _groupwise(intro))
+            elif (start := _header_block(bare, number)) is not None:
+                start = max(start, floor)
+                end, fields = _copied_headers(bare, start, number)
+                start -= start > floor and bool(_RULE.fullmatch(bare[start - 1]))
+                yield QuoteHeading(start, end, fields=fields)
+                number = end - 1
+        number += 1
+        floor = floor if start is None else number
+
+
+def _bare(lines: list[str]) -> list[str]:
+    return [line.translate(_DIRECTION_MARKS).strip() for line in lines]
+
+
+def _is_cut_short(lines: list[str], number: int) -> bool:
+    """Whether a banner's closing dashes were wrapped onto the next line."""
+    return not lines[number].endswith("-") and "".join(lines[number + 1 : number + 2]).endswith(
+        "--"
+    )
+
+
+def _groupwise(intro: str) -> dict[str, str]:
+    return {"from": intro.strip("> ")} if intro.startswith(">>> ") else {}
+
+
+def _copied_headers(lines: list[str], start: int, first: int) -> tuple[int, dict[str, str]]:
+    """Where a block of copied headers ends, and its values. Its first field is on line `first`."""
+    if fields := _foreign_fields(lines, first):
+        return first + len(_labelled_run(lines, first)), fields
+    if not _field(lines[first]):  # Lotus Notes, in columns
+        block = lines[start : first + 15]
+        end = next(n for n, line in enumerate(block) if "Subject:" in line) + 1
+        left = " ".join(re.split(r"\s{3,}|\b(?:To|cc|Subject):", line)[0] for line in block[:end])
+        return start + end, {"from": left, "subject": block[end - 1].partition("Subject:")[2]}
+    end, name = first + 1, "from"
+    above = (line for line in lines[start:first] if not _RULE.match(line))
+    fields = {name: " ".join(above).strip()}
+    for number, line in enumerate(lines[first : first + 40], first):
+        if found := _field(line):
+            if found != "cc" and fields.get(found) and number > first:
+                break
+            name, end = found, number + 1
+            fields[name] = _FIELD.sub("", line, count=1).strip()
+        elif "subject" in fields or (not line and not _field(_next_line(lines, number))):
+            break
+        elif line and (name in ("to", "cc") or _STAMP.search(line[-40:]) or "@" in line):
+            fields[name], end = f"{fields[name]} {line}", number + 1
+    return end, fields
+
+
+def _labelled_run(lines: list[str], number: int) -> list[str]:
+    """The values of the lines from here on that have a label of any kind."""
+    values = []
+    for line in lines[number : number + 6]:
+        if not (label := _FIELD.match(line)):
+            break
+        values.append(line[label.end() : _MAX_MARKER].strip())
+    return values
+
+
+def _foreign_fields(lines: list[str], number: int) -> dict[str, str]:
+    """Copied headers in a language that we lack, known by Outlook's order of their values."""
+    values = _labelled_run(lines, number)
+    if len(values) < 4 or (_field(lines[number]) and "subject" in _fields(lines, number)):
+        return {}
+    sender, sent, to, *_, subject = values
+    ruled = number > 0 and _RULE.match(lines[number - 1])
+    people = _ADDRESS.search(sender) and (ruled or _ADDRESS.search(to))
+    timed = re.search(r"\d[:.]\d\d", sent) and re.search(r"\d{4}", sent)
+    return {"from": sender, "sent": sent, "to": to, "subject": subject} if people and timed else {}
 
 
 def _introduction(lines: list[str], number: int) -> int | None:
@@ -85,6 +186,8 @@ def _header_block(lines: list[str], number: int) -> int | None:
 
     An itinerary has From, To and Date lines too, so those alone are not enough.
     """
+    if _foreign_fields(lines, number):
+        return number
     if not _field(lines[number]):
         return _lotus_columns(lines, number)
     fields = _fields(lines, number)

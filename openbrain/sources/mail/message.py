@@ -1,6 +1,5 @@
 """One raw message as an item."""
 
-import re
 from collections.abc import Iterable
 from datetime import datetime
 from email.message import Message
@@ -9,15 +8,16 @@ from openbrain.config.settings import Owner
 from openbrain.sources.connector import Skip
 from openbrain.sources.dates import read_time
 from openbrain.sources.item import Genre, Item, Origin, Person, as_person
-from openbrain.sources.mail import mime, signs, threads
+from openbrain.sources.mail import genres, mime, threads
+from openbrain.sources.mail.body import split_words
 from openbrain.sources.mail.bookings import bookings
-from openbrain.sources.mail.history import split_history
 from openbrain.sources.mail.people import people
-from openbrain.sources.mail.signatures import split_signature
-from openbrain.text.clean import printable
+from openbrain.sources.mail.senders import fails_authentication, writer
+from openbrain.sources.mail.times import no_date, written_at
 from openbrain.text.digest import digest
 
-_BLANK_LINES = re.compile(r"\n{3,}")
+PARSER = 1
+"""Raise this with any change to the words that are found in a message: see `Item.parser`."""
 
 
 def parse_message(
@@ -45,34 +45,39 @@ def parse_message(
         return Skip(where, str(error))
     if not any(header in message for header in ("From", "Date", "Subject")):
         return Skip(where, "It is not a mail: it has no From, Date or Subject header.")
-    written = read_time(message.get("Date", ""))
-    at = written or read_time(message.get("Received", "").rpartition(";")[2]) or received
-    if at is None:
-        return Skip(where, "It has no readable Date header.")
-
     sender = next(iter(people(message, "From")), Person())
-    [author] = _with_owner((sender,), account, owner)
+    [sender_as_known] = _with_owner((sender,), account, owner)
+    author = writer(message, sender_as_known, owner, sent=bool(sent))
+    origin = _origin(message, author, owner, sent)
+    if not (at := written_at(message, owner, received, is_own=origin is Origin.OWNER)):
+        return Skip(where, no_date(message))
+
     to, cc = (_with_owner(people(message, field), account, owner) for field in ("To", "Cc"))
     subject = mime.header_text(message.get("Subject", ""))
-    origin = _origin(message, author, owner, sent)
-    bulk = signs.is_automatic(message, author.address, subject) or (
-        origin is not Origin.OWNER and signs.is_to_list(message)
+    words = split_words(content, author, owner)
+    bulk = (
+        genres.is_automatic(message, sender.address, subject)
+        or genres.is_absence_note(words.text)
+        or words.is_form
     )
-    own, history = split_history(printable(content.body))
-    own, signature = split_signature(own, author)
-    text = _tidy(own)
+    if origin is not Origin.OWNER and not bulk:
+        bulk = genres.says_it_is_automatic(f"{words.text}\n\n{words.signature}") or (
+            genres.is_to_list(message)
+            and not genres.speaks_to_owner(message, to + cc, words.text, words.history, owner)
+        )
     events = () if origin is Origin.FORGED else bookings(content.html, author, at.date())
     earlier = threads.references(message)
     if not earlier and not bulk:
         earlier = threads.subject_keys(subject, at, author, to + cc, owner)
-    instant = str(int(written.timestamp())) if written else ""
+    stated = read_time(message.get("Date", ""))
+    instant = str(int(stated.timestamp())) if stated else ""
     return Item(
         kind="mail",
-        key=digest(sender.address, instant, subject, " ".join(text.split()), length=20),
+        key=digest(sender.address, instant, subject, " ".join(words.text.split()), length=20),
         at=at,
         title=subject,
-        text="\n\n".join(filter(None, [text, *(event.text for event in events)])),
-        quoted=_tidy([*signature, "", *history, "", printable("\n\n".join(content.enclosed))]),
+        text="\n\n".join(filter(None, [words.text, *(event.text for event in events)])),
+        quoted=words.quoted,
         author=author,
         origin=origin,
         genre=Genre.BULK if bulk else Genre.MESSAGE,
@@ -84,24 +89,22 @@ def parse_message(
         labels=tuple(labels),
         attachments=tuple(content.attachments),
         events=events,
+        via="" if author is sender_as_known else sender.address,
+        answers=words.answers,
+        parser=PARSER,
     )
 
 
 def _with_owner(listed: tuple[Person, ...], account: str, owner: Owner) -> tuple[Person, ...]:
-    """The rest of the brain knows the owner only by the addresses that they named."""
+    """Put the owner in place of the account, which the rest of the brain does not know."""
     if not account or owner.has_address(account):
         return listed
     return tuple(as_person(owner) if each.address == account.lower() else each for each in listed)
 
 
 def _origin(message: Message, author: Person, owner: Owner, sent: bool | None) -> Origin:
-    if signs.fails_authentication(message):
+    if fails_authentication(message):
         return Origin.FORGED
     if not owner.has_address(author.address):
         return Origin.OTHER
     return Origin.FORGED if sent is False else Origin.OWNER
-
-
-def _tidy(lines: list[str]) -> str:
-    text = "\n".join(line.replace("\xa0", " ").rstrip() for line in lines)
-    return _BLANK_LINES.sub("\n\n", text).strip()

@@ -13,9 +13,8 @@ from email.message import Message
 from email.policy import Compat32
 from typing import Any, NamedTuple
 
-import webencodings
-
 from openbrain.sources import documents
+from openbrain.sources.charsets import decode
 from openbrain.sources.html import html_to_text
 from openbrain.text.clean import one_line
 
@@ -33,7 +32,13 @@ _CHUNK = 65_536
 _LISTS = frozenset({"to", "cc", "x-to", "x-cc", "references"})
 _ENCODED_WORD = r"=\?[\w*.:-]+\?[bq]\?[ ->@-~]*\?="
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*", re.I)
+_CHARSET = re.compile(rb"charset=\"?([\w:.-]{1,40})", re.I)
 _STUB = re.compile(r"\bhtml\b|\bbrowser\b|view (?:it|this) online", re.I)
+_THIN = 1000
+"""Characters below which a plain part may be only a teaser for the HTML."""
+_TEXT_SUFFIXES = (".txt", ".csv", ".tsv", ".md", ".log", ".json", ".xml", ".html", ".htm", ".vtt")
+_SIGNATURES = ("pkcs7-signature", "pgp-signature")
+_ENCRYPTED = "[This mail is encrypted, so its text was not read.]"
 
 
 class RefusedError(Exception):
@@ -41,12 +46,15 @@ class RefusedError(Exception):
 
 
 class _Policy(Compat32):
+    charset: str | None = None
+    """That of the body, in which old clients write their headers too."""
+
     def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
         """Unfolded, and cut short, since parsing a header's value takes quadratic time."""
         name, value = super().header_source_parse(sourcelines)
         value = value[: 50_000 if name.lower() in _LISTS else 4000]
         if not value.isascii():
-            value = decode(value.encode(errors="surrogateescape"), "utf-8")
+            value = decode(value.encode(errors="surrogateescape"), self.charset)
         return name, value.replace("\r", "").replace("\n", "").strip()
 
 
@@ -80,7 +88,10 @@ class MailContent:
     html: list[str] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)
     enclosed: list[str] = field(default_factory=list)
-    """The text of attached messages and documents."""
+    """Each attached message, as a client would forward it."""
+    texts: list[tuple[str, str]] = field(default_factory=list)
+    """The name and the text of each other attachment that has any."""
+    is_invitation: bool = False
     characters: int = 0
     documents: int = 0
 
@@ -91,18 +102,35 @@ def parse(raw: bytes) -> tuple[Message, MailContent]:
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise RefusedError("It is saved as UTF-16. Save it as UTF-8.")
     raw = raw.removeprefix(codecs.BOM_UTF8).lstrip()
-    parser = BytesFeedParser(_Part, policy=_Policy())
     content = MailContent()
     try:
-        for start in range(0, len(raw), _CHUNK):
-            parser.feed(raw[start : start + _CHUNK])
-        message = parser.close()
+        message = _tree(raw)
         content.body = _render(_read(message, content))
     except (ValueError, TypeError) as error:  # how `email` meets a broken RFC 2231 parameter
         raise RefusedError(f"Its MIME headers are malformed: {one_line(str(error))}.") from error
     if len(content.body.splitlines()) > MAX_BODY_LINES:
         raise RefusedError(f"Its text has more than {MAX_BODY_LINES:,} lines.")
     return message, content
+
+
+def _tree(raw: bytes, outer: Message | None = None) -> Message:
+    """Parse a message. One that was packed inside `outer` counts towards the same limits."""
+    label = _CHARSET.search(raw, 0, _CHUNK)
+    settings: dict[str, Any] = {"charset": label and label[1].decode()}
+    policy = _Policy(**settings)
+    depth = getattr(outer, "depth", -1) + 1
+    if depth > MAX_DEPTH:
+        raise RefusedError(f"Its parts are nested more than {MAX_DEPTH} deep.")
+
+    def part() -> Message:
+        made = _Part(policy)
+        made.depth = depth
+        return made
+
+    parser = BytesFeedParser(part, policy=policy)
+    for start in range(0, len(raw), _CHUNK):
+        parser.feed(raw[start : start + _CHUNK])
+    return parser.close()
 
 
 def _check_size(raw: bytes) -> None:
@@ -114,12 +142,6 @@ def _check_size(raw: bytes) -> None:
     while len(raw) - start > MAX_LINE:
         if not (start := raw.rfind(b"\n", start, start + MAX_LINE) + 1):
             raise RefusedError(f"It has a line longer than {MAX_LINE // 1_000_000} MB.")
-
-
-def decode(data: bytes, charset: str | None) -> str:
-    """Charset names mean what they mean to a browser, but ASCII is read as UTF-8, its superset."""
-    encoding = None if charset in (None, "us-ascii", "ascii") else webencodings.lookup(charset)
-    return str(webencodings.decode(data, encoding or webencodings.UTF8)[0])
 
 
 def header_text(value: str) -> str:
@@ -143,32 +165,75 @@ def _read(part: Message, found: MailContent) -> list[_BodyText]:
         if kind == "multipart/alternative" and any(texts):
             return _best([child for child in texts if child])
         return [text for child in texts for text in child]
+    if kind.endswith("pkcs7-mime") or name.lower() == "smime.p7m":
+        return _signed(part, found)
+    if kind.endswith(_SIGNATURES):
+        return []
     if name:
         found.attachments.append(name)
-    if kind in ("message/rfc822", "message/global"):
-        for inner in _children(part):
-            heading = [f"{key}: {header_text(inner.get(key, ''))}" for key in ("From", "Subject")]
-            html = found.html[:]
-            found.enclosed += ["\n".join(heading), _render(_read(inner, found))]
-            found.html = html  # a booking in it is not this sender's
-    elif not name and part.get_content_disposition() != "attachment":
-        if kind in ("text/plain", "text/html") or kind.startswith("multipart/"):
-            return [_body(part, found)]
-    elif kind == "application/pdf" or name.lower().endswith(documents.SUFFIXES):
-        found.enclosed += _document(name + ".pdf" * (kind == "application/pdf"), part, found)
-    elif kind == "text/plain":
-        found.enclosed.append(_text(part)[: documents.MAX_CHARACTERS])
+    inline = not name and part.get_content_disposition() != "attachment"
+    if inline and (kind in ("text/plain", "text/html") or kind.startswith("multipart/")):
+        return [_body(part, found)]
+    if kind == "text/calendar":
+        found.is_invitation |= bool(inline or part.get_param("method"))
+    elif kind in ("message/rfc822", "message/global"):
+        _enclose(_children(part), found)
+    elif name.lower().endswith(".eml"):
+        _enclose([_tree(_bytes(part), part)], found)
+    elif text := _attached_text(name, part, found):
+        found.texts.append((name or kind, text))
     return []
 
 
+def _signed(part: Message, found: MailContent) -> list[_BodyText]:
+    """The body inside an S/MIME envelope. Its signature is not checked, and vouches for nothing."""
+    from asn1crypto.cms import ContentInfo
+
+    try:
+        inner = ContentInfo.load(_bytes(part))["content"]["encap_content_info"]["content"].native
+    except (ValueError, KeyError, TypeError, RecursionError):
+        inner = None
+    if isinstance(inner, bytes):
+        return _read(_tree(inner, part), found)
+    found.texts.append(("smime.p7m", _ENCRYPTED))
+    return []
+
+
+def _enclose(messages: list[Message], found: MailContent) -> None:
+    for message in messages:
+        html, is_invitation, place = found.html[:], found.is_invitation, len(found.enclosed)
+        fields = (key for key in ("From", "Date", "Subject", "To") if key in message)
+        heading = [f"{key}: {header_text(message[key])}" for key in fields]
+        body = _render(_read(message, found))
+        found.enclosed.insert(place, "\n".join(["--- Forwarded message ---", *heading, "", body]))
+        found.html, found.is_invitation = html, is_invitation  # neither is this sender's
+
+
+def _attached_text(name: str, part: Message, found: MailContent) -> str:
+    kind, name = part.get_content_type(), name.lower()
+    if kind == "application/pgp-encrypted":
+        return _ENCRYPTED
+    if kind == "application/pdf" or name.endswith(documents.SUFFIXES):
+        return _document(name + ".pdf" * (kind == "application/pdf"), part, found)
+    if not (
+        kind.startswith("text/") or kind == "application/json" or name.endswith(_TEXT_SUFFIXES)
+    ):
+        return ""
+    text = _text(part)
+    if kind == "text/html" or name.endswith((".html", ".htm")):
+        text = html_to_text(text[:MAX_BODY])
+    return text[: documents.MAX_CHARACTERS]
+
+
 def _best(alternatives: list[list[_BodyText]]) -> list[_BodyText]:
-    """The first, which is the plainest, unless it is empty or only points to the HTML."""
+    """The first, which is the plainest, unless it is empty or only a teaser for the last."""
     first, last = alternatives[0], alternatives[-1]
-    plain = _render(first)
-    if not plain.strip():
-        return last
-    is_stub = len(plain) < 300 and _STUB.search(plain) and len(_render(last)) > 1.5 * len(plain)
-    return last if is_stub else first
+    plain = one_line(_render(first)[: 10 * _THIN])
+    if not plain or len(plain) >= _THIN or first is last:
+        return first if plain else last
+    rich = one_line(_render(last))
+    points_on = _STUB.search(plain) or plain in rich
+    return last if len(rich) > (1.5 * len(plain) if points_on else 2 * len(plain) + 30) else first
 
 
 def _render(bodies: list[_BodyText]) -> str:
@@ -187,14 +252,14 @@ def _body(part: Message, found: MailContent) -> _BodyText:
     return _BodyText(text, is_html)
 
 
-def _document(name: str, part: Message, found: MailContent) -> list[str]:
+def _document(name: str, part: Message, found: MailContent) -> str:
     found.documents += 1
     if found.documents > MAX_DOCUMENTS:
-        return []
+        return ""
     try:
-        return [documents.document_text(name, _bytes(part))]
+        return documents.document_text(name, _bytes(part))
     except documents.DocumentError as error:
-        return [f"[An attachment was not read. {error}]"]
+        return f"[It was not read. {error}]"
 
 
 def _unflow(text: str, *, delete_space: bool) -> str:

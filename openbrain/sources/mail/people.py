@@ -16,6 +16,9 @@ _TOKEN = re.compile(
     r'"(?:[^"\\]|\\.)*"?|<[^<>]*>?|\([^()]*\)?|=\?[^?\s]*\?\w\?[^?]*\?=|[^"<(,;:=]+|.'
 )
 _COMMENT = re.compile(r"\([^()]*\)")
+_MAILTO = re.compile(r"[\[<]mailto:([^\]>]*)[\]>]", re.I)
+_LOTUS_PATH = re.compile(r"(?<=[\w.])(?:/[\w&-]+(?: [\w&-]+)?)+(?:@\w+)*|@ ?[A-Za-z_]+(?![\w.@-])")
+"""As in `Ada Lund/Sales/Acme@Acme`, which is no mail address."""
 _ESCAPE = re.compile(r"\\(.)")
 _SUFFIX = re.compile(r"(?:jr|sr|ii|iii|iv|ph\.?d|m\.?d|esq|mba|cpa|inc|llc|ltd|llp|gmbh)\.?", re.I)
 
@@ -31,6 +34,12 @@ def people(message: Message, header: str) -> tuple[Person, ...]:
                 for person, name in zip(found, names, strict=True)
             ]
     return tuple(dict.fromkeys(found))
+
+
+def named_people(value: str) -> tuple[Person, ...]:
+    """Those in a header that a client copied into a body, in Outlook's or Lotus Notes' spelling."""
+    value = _MAILTO.sub(r"<\1>", _LOTUS_PATH.sub("", value[:2000]))
+    return tuple(dict.fromkeys(_mailboxes(value)))
 
 
 def _mailboxes(value: str) -> list[Person]:

@@ -55,7 +55,7 @@ def _delimiter(lines: list[str]) -> int:
     """Where `-- ` or a mailing list's footer starts. People also divide their text with `--`."""
     for number, (line, following) in enumerate(pairwise(lines)):
         near_end = len(lines) - number <= _MAX_SIGNATURE
-        if line == "-- " or (line.strip() == "--" and near_end and not _is_prose(following)):
+        if line == "-- " or (line.strip() == "--" and near_end and not is_prose(following)):
             return number
         if near_end and _LIST_FOOTER.match(following[:200]) and set(line.strip()) <= {"_", "-"}:
             return number
@@ -68,7 +68,7 @@ def _contact_block(lines: list[str], name: set[str]) -> int:
     while end and _RULE.fullmatch(lines[end - 1].strip()):
         end -= 1
     start = end
-    while start > max(1, end - _MAX_SIGNATURE) and not _is_prose(lines[start - 1]):
+    while start > max(1, end - _MAX_SIGNATURE) and not is_prose(lines[start - 1]):
         start -= 1
     for number in range(start, end - 1):
         line, before = lines[number].strip(), lines[number - 1].strip()
@@ -84,7 +84,8 @@ def _contact_block(lines: list[str], name: set[str]) -> int:
     return end
 
 
-def _is_prose(line: str) -> bool:
+def is_prose(line: str) -> bool:
+    """Whether a line reads as a sentence, and not as a name, title or address."""
     line = line.strip()
     if len(line) > 160 or _PROSE.search(line):
         return True

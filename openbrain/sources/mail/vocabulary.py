@@ -5,18 +5,23 @@ All but `FIELDS` are regular expressions, matched without regard to case.
 
 _FIELD_NAMES = {
     "from": "from, von, de, da, van, fra, från, od, de la, feladó, kimden, gönderen, lähettäjä, "
-    "saatja, šalje, от, від, από, 发件人, 寄件者, 差出人, 送信元, 보낸 사람, 보낸사람",
+    "saatja, šalje, от, від, από, 发件人, 寄件者, 差出人, 送信元, 보낸 사람, 보낸사람, "
+    "từ, dari, จาก, מאת, من, از, प्रेषक, nuo, no, од, 寄件人",
     "sent": "sent, gesendet, envoyé, enviado, enviado el, enviada em, enviada, inviato, verzonden, "
     "sendt, skickat, wysłano, odesláno, odoslané, trimis, elküldve, lähetetty, gönderildi, "
-    "отправлено, надіслано, 发送时间, 寄件日期, 送信日時, 보낸 날짜",
+    "отправлено, надіслано, 发送时间, 寄件日期, 送信日時, 보낸 날짜, 보낸날짜, "
+    "đã gửi, gửi, dikirim, terkirim, dihantar, ส่ง, נשלח, تاريخ الإرسال, تم الإرسال, भेजा गया, "
+    "στάλθηκε, изпратено, poslano, poslato, išsiųsta, nosūtīts, saadetud, enviat, 傳送時間",
     "date": "date, datum, dato, data, dată, fecha, dátum, tarih, päivämäärä, päiväys, дата, 日期, "
-    "时间, 日付, 날짜",
+    "时间, 日付, 날짜, 日時, ngày, tanggal, วันที่, תאריך, التاريخ, ημερομηνία",
     "to": "to, an, à, pour, a, para, aan, til, till, do, komu, către, címzett, kime, "
-    "vastaanottaja, prima, кому, 收件人, 收件者, 宛先, 送信先, 받는 사람",
-    "cc": "cc, bcc, kopie, kopia, kopi, kopio, копия, 抄送, reply-to, sent by",
+    "vastaanottaja, prima, кому, 收件人, 收件者, 宛先, 送信先, 받는 사람, 받는사람, "
+    "đến, tới, kepada, ke, ถึง, אל, إلى, प्रति, προς, до, za, kam, adressaat, per a",
+    "cc": "cc, bcc, kopie, kopia, kopi, kopio, копия, 抄送, reply-to, sent by, dw, 참조, 副本, importance",
     "subject": "subject, betreff, objet, sujet, asunto, assunto, oggetto, onderwerp, emne, ämne, "
     "temat, předmět, predmet, subiect, subiectul, tárgy, konu, aihe, naslov, teema, тема, 主题, "
-    "主旨, 件名, 제목",
+    "主旨, 件名, 제목, chủ đề, tiêu đề, subjek, perihal, เรื่อง, נושא, الموضوع, विषय, θέμα, "
+    "относно, zadeva, tema, tēma, assumpte",
 }
 FIELDS = {name: field for field, names in _FIELD_NAMES.items() for name in names.split(", ")}
 
@@ -33,6 +38,8 @@ BANNERS = (
     r"|[İi]letil\w+ (?:mesaj|[İi]leti)"
     r"|(?:исходное|пересылаемое|перенаправленное) сообщение|пере\w+ повідомлення"
     r"|原始邮件|转发的?邮件|元のメッセージ|転送(?:された)?メッセージ|メッセージを転送|원본 메시지"
+    r"|전달된 메시지|原始郵件|轉寄的?郵件|thư (?:gốc|đã chuyển tiếp)|pesan (?:asli|yang diteruskan)"
+    r"|αρχικό μήνυμα|הודעה מקורית|الرسالة الأصلية|ข้อความต้นฉบับ|původní e-mail|özgün [İi]leti"
 )
 """What follows the dashes in `-----Original Message-----`."""
 
@@ -44,12 +51,19 @@ FORWARD_OPENINGS = (
     r"|początek przekazywanej wiadomości|начало переадресованного сообщения"
 )
 
-WROTE = (
-    r"(?<!\bI )(?<!\bwe )\b(?:wrote|writes)(?: ?:| -+)$|^quoting .*:$"
-    r"|\b(?:schrieb|a écrit|escribió|escreveu|ha scritto|schreef|geschreven|skrev|kirjoitti"
-    r"|napisał|pisze|napsal|napísal|napisao|a scris|írta|yazdı|написал|написав|пишет|έγραψε"
-    r"|đã viết|menulis)|写道|寫道|書きました|작성:"
+FORWARDED = (
+    r"forward|weitergeleitet|transféré|transmis|réexpédié|reenviado|encaminhada|inoltrato"
+    r"|doorgestuurd|vidarebefordrat|videresendt|przekaz|p[řr]eposlan|пересыл|переадрес|转发|転送|전달"
 )
+"""What tells the banner of a forward from that of a reply."""
+
+WROTE_VERBS = (
+    r"\b(?:schrieb|a écrit|escribió|escreveu|ha scritto|schreef|geschreven|skrev|kirjoitti"
+    r"|napisał|pisze|napsal|napísal|napisao|a scris|írta|yazdı|написал|написав|пишет|έγραψε"
+    r"|đã viết|menulis|va escriure|kirjutas|rašė|rakstīja|написа|كتب|כתב)(?:\(\w\)|\w{0,2})"
+    r"|写道|寫道|書きました|のメール:|작성:|เขียนว่า"
+)
+WROTE = rf"(?<!\bI )(?<!\bwe )\b(?:wrote|writes)(?: ?:| -+)$|^quoting .*:$|{WROTE_VERBS}"
 
 ON = r"on|at|am|le|el|em|il|op|den|d\.|dne|dnia|w dniu|på|pe|în|в|vào|pada|在"
 """How an attribution starts."""

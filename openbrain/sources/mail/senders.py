@@ -1,0 +1,48 @@
+"""Who wrote a message, where the From line is not the whole truth."""
+
+import re
+from email.message import Message
+
+from openbrain.config.settings import Owner
+from openbrain.sources.item import Person
+from openbrain.sources.mail.genres import list_address
+from openbrain.sources.mail.people import people
+
+_ASIDE = re.compile(r'"[^"]*"|\([^()]*\)')
+_RESULT = re.compile(r"(?:^|;)\s*(dmarc|spf|dkim)\s*=\s*(\w+)")
+_VIA = re.compile(r"'? \(?via .*", re.I)
+_ENCODED_SENDER = re.compile(r"([^=@]+)=([^=@]+\.[^=@]+)@groups\.io")
+_ORIGINAL = ("X-Original-From", "Original-From", "X-Original-Sender", "X-MailFrom")
+
+
+def writer(message: Message, sender: Person, owner: Owner, *, sent: bool) -> Person:
+    """The person behind `sender`, if that is a shared mailbox or a list that rewrote From."""
+    if owner.has_address(sender.address):
+        return sender
+    if sent:
+        delegates = (p for p in people(message, "Sender") if owner.has_address(p.address))
+        return next((Person(p.address, p.name or owner.name) for p in delegates), sender)
+    name = _VIA.sub("", sender.name)
+    if encoded := _ENCODED_SENDER.fullmatch(sender.address):
+        named = [Person(f"{encoded[1]}@{encoded[2]}")]
+    elif list_address(message, [sender]):
+        headers = (*_ORIGINAL, "Reply-To", "Cc") if name != sender.name else _ORIGINAL
+        named = [p for header in headers for p in people(message, header)]
+        listed = {p.address for p in people(message, "Cc") if p.name != name}
+        stated = {p.address for header in _ORIGINAL for p in people(message, header)}
+        named = [p for p in named if p.address not in {"", sender.address} | (listed - stated)]
+    else:
+        return sender
+    if not named or owner.has_address(named[0].address):  # the sent folder has the owner's post
+        return sender
+    return Person(named[0].address, named[0].name or name)
+
+
+def fails_authentication(message: Message) -> bool:
+    """Whether the receiving server found From forged. Only the topmost verdict is that server's."""
+    verdict = _ASIDE.sub("", message.get("Authentication-Results", "")).lower()
+    results = set(_RESULT.findall(verdict))
+    if ("dmarc", "fail") in results:
+        return True
+    both_failed = {("spf", "fail"), ("dkim", "fail")} <= results
+    return both_failed and results.isdisjoint({("dkim", "pass"), ("dmarc", "pass")})
