@@ -116,9 +116,7 @@ def test_the_lock_admits_one_holder(home, monkeypatch):
             pass
 
 
-@pytest.mark.parametrize(
-    "refusal", [PasswordSetError("-25244"), KeyringLocked()]
-)
+@pytest.mark.parametrize("refusal", [PasswordSetError("-25244"), KeyringLocked()])
 def test_a_token_outlives_a_keychain_that_will_not_replace_it(home, use, refusal):
     def refuse(*_):
         raise refusal
