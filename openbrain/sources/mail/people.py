@@ -5,6 +5,8 @@ its answer for a malformed list differs between patch releases, which would chan
 """
 
 import re
+from collections import defaultdict
+from collections.abc import Mapping
 from email.message import Message
 
 from openbrain.sources.item import Person
@@ -24,16 +26,44 @@ _SUFFIX = re.compile(r"(?:jr|sr|ii|iii|iv|ph\.?d|m\.?d|esq|mba|cpa|inc|llc|ltd|l
 
 
 def people(message: Message, header: str) -> tuple[Person, ...]:
-    """Those in From, To or Cc. Exchange exports keep the names apart, in X-From and the like."""
+    """The people in a header. Exchange exports keep their names apart, in X-From and the like."""
     found = _mailboxes(", ".join(message.get_all(header, [])[:20]))
-    if not all(person.name for person in found):
-        names = [person.name for person in _mailboxes(message.get(f"X-{header}", ""))]
-        if len(names) == len(found):
-            found = [
-                person if person.name else Person(person.address, name)
-                for person, name in zip(found, names, strict=True)
-            ]
+    if not all(person.name for person in found) and (listed := message.get(f"X-{header}")):
+        found = _with_names(found, _listed_names(listed))
     return tuple(dict.fromkeys(found))
+
+
+def _listed_names(value: str) -> list[Person]:
+    """The entries of an X-To header. Without addresses, commas part full names."""
+    value = re.sub(r"""'"?([^'"<>]*)'(?= <)""", r'"\1"', value)
+    if "<" in value or not all(" " in name.strip() or "@" in name for name in value.split(",")):
+        return _mailboxes(value)
+    return [person for name in value.split(",") for person in named_people(name)]
+
+
+def _with_names(found: list[Person], listed: list[Person]) -> list[Person]:
+    """Give each address the name that spells it, or else the one in the same place of the list."""
+    names = {person.address: person.name for person in listed}
+    by_word = defaultdict[str, list[str]](list)
+    for name in dict.fromkeys(person.name for person in listed):
+        for word in words(name):
+            by_word[word].append(name)
+    spelt = [names.get(p.address) or _spelt_by(p.address, by_word) for p in found]
+    placed = [person.name for person in listed] if len(listed) == len(found) else []
+    if not placed or any(name not in ("", at) for name, at in zip(spelt, placed, strict=True)):
+        placed = spelt
+    return [Person(p.address, p.name or name) for p, name in zip(found, placed, strict=True)]
+
+
+def _spelt_by(address: str, by_word: Mapping[str, list[str]]) -> str:
+    """The one name that has every word of a mailbox such as `ada.lund` or `a..lund`."""
+    parts = words(address.partition("@")[0])
+    fitting = [
+        name
+        for name in by_word.get(max(parts, key=len, default=""), [])[:50]
+        if all(any(word.startswith(part) for word in words(name)) for part in parts)
+    ]
+    return fitting[0] if len(fitting) == 1 else ""
 
 
 def named_people(value: str) -> tuple[Person, ...]:

@@ -17,7 +17,8 @@ _FIELD_NAMES = {
     "to": "to, an, à, pour, a, para, aan, til, till, do, komu, către, címzett, kime, "
     "vastaanottaja, prima, кому, 收件人, 收件者, 宛先, 送信先, 받는 사람, 받는사람, "
     "đến, tới, kepada, ke, ถึง, אל, إلى, प्रति, προς, до, za, kam, adressaat, per a",
-    "cc": "cc, bcc, kopie, kopia, kopi, kopio, копия, 抄送, reply-to, sent by, dw, 참조, 副本, importance",
+    "cc": "cc, bcc, kopie, kopia, kopi, kopio, копия, 抄送, reply-to, sent by, dw, "
+    "참조, 副本, importance",
     "subject": "subject, betreff, objet, sujet, asunto, assunto, oggetto, onderwerp, emne, ämne, "
     "temat, předmět, predmet, subiect, subiectul, tárgy, konu, aihe, naslov, teema, тема, 主题, "
     "主旨, 件名, 제목, chủ đề, tiêu đề, subjek, perihal, เรื่อง, נושא, الموضوع, विषय, θέμα, "
