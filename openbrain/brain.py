@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from openbrain.access.audience import OWNER
@@ -19,11 +20,15 @@ from openbrain.workspace import Workspace, open_workspace
 
 if TYPE_CHECKING:
     from openbrain.actions.ask import Answer
+    from openbrain.actions.draft import Letter
     from openbrain.actions.memory import Memory
     from openbrain.actions.search import Hit
     from openbrain.actions.status import StatusReport
     from openbrain.actions.undo import Logged
     from openbrain.run.report import RunReport
+    from openbrain.wiki.entries import Entry
+
+Ids = str | Sequence[str]
 
 
 class Brain:
@@ -65,22 +70,68 @@ class Brain:
         with self._open() as workspace:
             return loops.commitments(workspace, OWNER, all=all)
 
-    def done(self, id: str) -> loops.Commitment:
+    def replies(self) -> list[loops.AwaitedReply]:
+        """The questions in mail and chat that still want an answer, both ways."""
         with self._open() as workspace:
-            return settle.done(workspace, id)
+            return loops.replies(workspace, OWNER)
 
-    def drop(self, id: str) -> loops.Commitment:
-        with self._open() as workspace:
-            return settle.drop(workspace, id)
+    def add(
+        self, text: str, *, to: str = "", from_: str = "", due: str | date = ""
+    ) -> loops.Commitment:
+        """Open a loop that you owe `to` someone, or are owed `from_` someone."""
+        from openbrain.actions import compose
 
-    def reopen(self, id: str) -> loops.Commitment:
         with self._open() as workspace:
-            return settle.reopen(workspace, id)
+            added = compose.add(workspace, text, to=to, from_=from_, due=due)
+            return loops.commitment(workspace, added)
 
-    def snooze(self, id: str, when: str | date) -> loops.Commitment:
-        """`when` is a date, or wording such as "friday" or "3d"."""
+    def edit(
+        self,
+        id: str,
+        *,
+        text: str | None = None,
+        due: str | date | None = None,
+        to: str | None = None,
+        from_: str | None = None,
+    ) -> loops.Described:
+        """Change what is given. An empty date or person takes it off."""
+        from openbrain.actions import compose
+
         with self._open() as workspace:
-            return loops.snooze(workspace, id, when)
+            changed = compose.edit(workspace, id, text=text, due=due, to=to, from_=from_)
+            return loops.described(workspace, changed)
+
+    def done(self, id: Ids) -> Any:
+        """Tick off loops, replies or bills. One id returns its entry, and a list returns a list."""
+        return self._settle(settle.done, id)
+
+    def drop(self, id: Ids) -> Any:
+        return self._settle(settle.drop, id)
+
+    def reopen(self, id: Ids) -> Any:
+        return self._settle(settle.reopen, id)
+
+    def keep(self, id: Ids) -> Any:
+        """Keep open what is probably done, or make a candidate a loop."""
+        return self._settle(settle.keep, id)
+
+    def dismiss(self, id: Ids) -> Any:
+        """Put away a question, booking, reply or candidate, or a loop that is not yours."""
+        return self._settle(settle.dismiss, id)
+
+    def snooze(self, id: Ids, when: str | date) -> Any:
+        """Hide until `when`: a date, or wording such as "friday" or "3d"."""
+        return self._settle(partial(settle.snooze, when=when), id)
+
+    def wake(self, id: Ids) -> Any:
+        return self._settle(settle.wake, id)
+
+    def draft(self, id: str) -> Letter:
+        """A reply or a reminder. Nothing is sent."""
+        from openbrain.actions.draft import draft
+
+        with self._open() as workspace:
+            return draft(workspace, id, OWNER)
 
     def questions(self, *, all: bool = False) -> list[loops.Question]:
         """The active ones, or with `all` the answered and stale ones too."""
@@ -153,6 +204,14 @@ class Brain:
 
         with self._open() as workspace:
             return undo(workspace)
+
+    def _settle(
+        self, action: Callable[[Workspace, Sequence[str]], list[Entry]], ids: Ids
+    ) -> loops.Described | list[loops.Described]:
+        with self._open() as workspace:
+            settled = action(workspace, [ids] if isinstance(ids, str) else ids)
+            described = [loops.described(workspace, entry) for entry in settled]
+        return described[0] if isinstance(ids, str) else described
 
     def _open(self) -> AbstractContextManager[Workspace]:
         return open_workspace(self.home)

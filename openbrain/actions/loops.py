@@ -1,4 +1,4 @@
-"""Listing and settling commitments and questions."""
+"""Listing commitments, awaited replies and questions, and answering a question."""
 
 import re
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Basis, Direction, Entry, Evidence, Kind, Status
 from openbrain.wiki.hand_edits import amend
+from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.questions import is_active
 from openbrain.workspace import Workspace
 
@@ -38,9 +39,36 @@ class Commitment:
     due: date | None
     due_wording: str | None
     status: Status
+    probably_done: str | None
+    """The ref of the item that suggests it."""
     snoozed_until: date | None
     unconfirmed: bool
     evidence: tuple[Receipt, ...]
+
+
+@dataclass(frozen=True)
+class AwaitedReply:
+    id: str
+    text: str
+    direction: Direction
+    """`i_owe` if the owner is the one to answer."""
+    counterparty: str | None
+    name: str | None
+    asked: date
+    status: Status
+    snoozed_until: date | None
+    evidence: tuple[Receipt, ...]
+
+
+@dataclass(frozen=True)
+class Booking:
+    """A trip, bill or appointment, or any other entry that is only its text and a day."""
+
+    id: str
+    text: str
+    on: date | None
+    status: Status
+    unconfirmed: bool
 
 
 @dataclass(frozen=True)
@@ -53,6 +81,9 @@ class Question:
     why: str | None
 
 
+Described = Commitment | AwaitedReply | Question | Booking
+
+
 def commitments(workspace: Workspace, audience: Audience, *, all: bool = False) -> list[Commitment]:
     entries = _listed(workspace, audience, layout.COMMITMENTS, Kind.COMMITMENT, all=all)
     return [commitment(workspace, entry) for entry in entries if all or entry.live]
@@ -61,6 +92,39 @@ def commitments(workspace: Workspace, audience: Audience, *, all: bool = False) 
 def questions(workspace: Workspace, audience: Audience, *, all: bool = False) -> list[Question]:
     entries = _listed(workspace, audience, layout.QUESTIONS, Kind.QUESTION, all=all)
     return [found for found in map(question, entries) if all or found.status == "active"]
+
+
+def replies(workspace: Workspace, audience: Audience) -> list[AwaitedReply]:
+    """Every question in a message that is still unanswered, however new or old. Newest first."""
+    entries = _listed(workspace, audience, KINDS[Kind.REPLY].page, Kind.REPLY, all=True)
+    found = (_reply(workspace, entry) for entry in entries if entry.status is Status.OPEN)
+    return sorted(found, key=lambda reply: (reply.asked, reply.id), reverse=True)
+
+
+def described(workspace: Workspace, entry: Entry) -> Described:
+    """An entry in the shape that its own listing has."""
+    if entry.kind is Kind.REPLY:
+        return _reply(workspace, entry)
+    if entry.two_sided:
+        return commitment(workspace, entry)
+    if entry.kind is Kind.QUESTION:
+        return question(entry)
+    return Booking(entry.id, entry.text, entry.on, entry.status, entry.unconfirmed)
+
+
+def _reply(workspace: Workspace, entry: Entry) -> AwaitedReply:
+    loop = commitment(workspace, entry)
+    return AwaitedReply(
+        id=entry.id,
+        text=entry.text,
+        direction=entry.direction,
+        counterparty=loop.counterparty,
+        name=loop.name,
+        asked=entry.evidence[0].day if entry.evidence else workspace.settings.today(),
+        status=entry.status,
+        snoozed_until=entry.snoozed,
+        evidence=loop.evidence,
+    )
 
 
 def _listed(
@@ -120,6 +184,7 @@ def commitment(workspace: Workspace, entry: Entry) -> Commitment:
         due=entry.due,
         due_wording=entry.wording or None,
         status=entry.status,
+        probably_done=entry.probably_done or None,
         snoozed_until=entry.snoozed,
         unconfirmed=entry.unconfirmed,
         evidence=tuple(map(receipt, entry.evidence)),

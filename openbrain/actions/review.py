@@ -1,16 +1,14 @@
-"""Going through old loops, with one verdict each."""
+"""Going through what waits for the owner's verdict, with one key each."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import timedelta
 from enum import StrEnum
 
-from openbrain.actions.editing import editing
+from openbrain.actions import settle
 from openbrain.actions.loops import read_intact
-from openbrain.views.ages import LISTED, REVIEWED, is_old, last_active
-from openbrain.wiki import layout
+from openbrain.views.ages import is_old, last_active
+from openbrain.wiki import candidates, layout
 from openbrain.wiki.entries import Entry, Kind, Status
-from openbrain.wiki.hand_edits import amend
 from openbrain.workspace import Workspace
 
 SNOOZE = timedelta(days=14)
@@ -22,42 +20,43 @@ class Verdict(StrEnum):
     SNOOZE = "snooze"
     NOT_MINE = "not mine"
     """Dropped, and shown to readers as an example of what to skip."""
-    REOPEN = "reopen"
+    KEEP = "keep"
     """Open and listed, and not asked about again for 30 days."""
 
 
-_STATUS = {
-    Verdict.DONE: Status.DONE,
-    Verdict.DROP: Status.DROPPED,
-    Verdict.NOT_MINE: Status.DROPPED,
-}
-
-
 def loops_to_review(workspace: Workspace, prefixes: Sequence[str] = ()) -> list[Entry]:
-    """Those named, or else the open ones that are old: the listed first, then the archived."""
+    """Those named, or else the probably done, today's candidates, the replies and the old loops."""
     draft = read_intact(workspace, layout.COMMITMENTS)
     if prefixes:
-        return list(dict.fromkeys(draft.find(prefix, Kind.COMMITMENT) for prefix in prefixes))
-    loops = [
+        kinds = (Kind.COMMITMENT, Kind.REPLY, Kind.CANDIDATE)
+        return list(dict.fromkeys(draft.find(prefix, *kinds) for prefix in prefixes))
+    awake = [e for e in draft.entries() if e.live and not e.is_snoozed(draft.today)]
+    old = [
         entry
         for entry in draft.entries(Kind.COMMITMENT, archived=True)
         if entry.status is Status.OPEN and (entry.archived or is_old(entry, draft))
     ]
-    return sorted(loops, key=lambda e: (not e.archived, last_active(e, draft), e.id), reverse=True)
+    old.sort(key=lambda e: (not e.archived, last_active(e, draft), e.id), reverse=True)
+    doubted = (entry for entry in awake if entry.probably_done)
+    replies = (entry for entry in awake if entry.kind is Kind.REPLY)
+    return list(dict.fromkeys([*doubted, *candidates.offered(draft), *replies, *old]))
+
+
+def probably_done(workspace: Workspace) -> list[Entry]:
+    """The listed loops that wait for a confirmation."""
+    loops = read_intact(workspace, layout.COMMITMENTS).entries(Kind.COMMITMENT)
+    return [entry for entry in loops if entry.live and entry.probably_done]
 
 
 def decide(workspace: Workspace, prefix: str, verdict: Verdict) -> None:
-    """Each verdict is a command of its own, which `undo` takes back."""
-    with editing(workspace, f"Review a commitment: {verdict}") as draft:
-        entry, ledger, today = draft.find(prefix, Kind.COMMITMENT), draft.ledger, draft.today
-        changed = replace(entry, status=_STATUS.get(verdict, Status.OPEN))
-        if changed.status is Status.OPEN:
-            snoozed = today + SNOOZE if verdict is Verdict.SNOOZE else None
-            changed = layout.restored(replace(changed, snoozed=snoozed))
-            ledger.set(LISTED, entry.id, ledger.all(LISTED).get(entry.id, today.isoformat()))
-            ledger.set(REVIEWED, entry.id, today.isoformat())
-        if verdict is Verdict.NOT_MINE:
-            ledger.set("rejected", entry.id, today.isoformat())
-        else:
-            ledger.remove("rejected", entry.id)
-        amend(draft, entry, changed)
+    """Carry out one verdict, as a command of its own that `undo` takes back."""
+    if verdict is Verdict.SNOOZE:
+        settle.snooze(workspace, [prefix], workspace.settings.today() + SNOOZE)
+        return
+    actions = {
+        Verdict.DONE: settle.done,
+        Verdict.DROP: settle.drop,
+        Verdict.NOT_MINE: settle.dismiss,
+        Verdict.KEEP: settle.keep,
+    }
+    actions[verdict](workspace, [prefix])

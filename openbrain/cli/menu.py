@@ -19,9 +19,12 @@ MENU = {
     "Nights": {"run": "run", "log undo": "history", "status": "status"},
     "Mornings": {
         "today": "today",
-        "review": "review",
+        "review confirm": "review",
         "web": "web",
-        "commitments done drop reopen snooze": "commitments",
+        "commitments": "commitments",
+        "replies draft": "replies",
+        "add edit": "compose",
+        "done drop snooze wake keep dismiss reopen": "settle",
         "questions answer": "questions",
     },
     "Memory": {

@@ -1,10 +1,10 @@
-"""`commitments`, `done`, `drop`, `reopen` and `snooze`."""
+"""`commitments`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
-from openbrain.cli.arguments import All, Id
+from openbrain.cli.arguments import All
 from openbrain.cli.output import Json, say, say_json, warn
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def commitments(all: All = False, json: Json = False) -> None:
             return say_json(found)
         today, healthy = workspace.settings.today(), status(workspace).ok
     shown = [c for c in found if all or not (c.snoozed_until and c.snoozed_until > today)]
-    for heading in ("I owe", "Asked of me", "Waiting on", "Closed"):
+    for heading in ("I owe", "Asked of me", "Waiting on", "Probably done", "Closed"):
         if group := [c for c in shown if _heading(c) == heading]:
             say(heading, bold=True)
             for commitment in sorted(group, key=lambda c: (c.due is None, c.due)):
@@ -39,59 +39,15 @@ def commitments(all: All = False, json: Json = False) -> None:
     elif not found:
         say("Nothing is open.")
     if not healthy:
-        warn("This list may be behind: a night failed or is overdue. See `openbrain status`.")
+        warn("This list may be behind: not all is read. See `openbrain status`.")
     return None
-
-
-@app.command()
-def done(id: Id) -> None:
-    """Tick a commitment off."""
-    from openbrain.actions import settle
-    from openbrain.workspace import open_workspace
-
-    with open_workspace() as workspace:
-        say(f"Done: {settle.done(workspace, id).text}")
-
-
-@app.command()
-def drop(id: Id) -> None:
-    """Drop a commitment. It is not learnt again."""
-    from openbrain.actions import settle
-    from openbrain.workspace import open_workspace
-
-    with open_workspace() as workspace:
-        say(f"Dropped: {settle.drop(workspace, id).text}")
-
-
-@app.command()
-def reopen(id: Id) -> None:
-    """Put a closed or archived commitment back on the list."""
-    from openbrain.actions import settle
-    from openbrain.workspace import open_workspace
-
-    with open_workspace() as workspace:
-        say(f"Open: {settle.reopen(workspace, id).text}")
-
-
-@app.command()
-def snooze(
-    id: Id,
-    when: Annotated[
-        list[str], typer.Argument(metavar="WHEN", help="2026-03-09, friday, 3d or 2w.")
-    ],
-) -> None:
-    """Keep a commitment out of sight until a later day."""
-    from openbrain.actions import loops
-    from openbrain.workspace import open_workspace
-
-    with open_workspace() as workspace:
-        snoozed = loops.snooze(workspace, id, " ".join(when))
-    say(f"Snoozed until {snoozed.snoozed_until}: {snoozed.text}")
 
 
 def _heading(commitment: "Commitment") -> str:
     if commitment.status != "open":
         return "Closed"
+    if commitment.probably_done:
+        return "Probably done"
     if commitment.direction == "owed_to_me":
         return "Waiting on"
     return "I owe" if commitment.basis == "promised" else "Asked of me"

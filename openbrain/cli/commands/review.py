@@ -1,25 +1,28 @@
-"""`review`."""
+"""`review` and `confirm`."""
 
-from typing import Annotated
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from openbrain.cli.output import interactive, say
+from openbrain.cli.output import Yes, counted, interactive, say, warn
+from openbrain.errors import UsageError
+
+if TYPE_CHECKING:
+    from openbrain.wiki.entries import Entry
 
 app = typer.Typer()
 
-KEYS = {"d": "done", "x": "drop", "s": "snooze", "n": "not mine", "r": "reopen"}
-LEGEND = "d done · x drop · s snooze 2 weeks · n not mine · r reopen or keep · Enter skip · q quit"
+KEYS = {"d": "done", "x": "drop", "s": "snooze", "n": "not mine", "k": "keep", "r": "keep"}
+LEGEND = "d done · k keep open · x drop · s snooze 2 weeks · n not mine · Enter skip · q quit"
 SKIP, QUIT = ("\r", "\n", " "), ("q", "\x1b", "")
 
 
 @app.command()
 def review(
-    ids: Annotated[
-        list[str] | None, typer.Argument(metavar="[ID]...", help="These, instead of the old ones.")
-    ] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Only these.")] = None,
 ) -> None:
-    """Settle old loops with one key each: done, drop, snooze, not mine or reopen."""
+    """Settle doubtful and old loops, and replies, with one key each."""
     from openbrain.actions.review import Verdict, decide, loops_to_review
     from openbrain.cli.entry_line import entry_line
     from openbrain.workspace import open_workspace
@@ -27,32 +30,74 @@ def review(
     with open_workspace() as workspace:
         loops = loops_to_review(workspace, ids or ())
         if not loops:
-            say("No loop is old enough to review.")
-        elif not interactive():
+            return say("No loop is old enough to review.")
+        if not interactive():
             for entry in loops:
                 say(f"{entry.id}  {entry_line(entry)}")
-            say(
-                "Run this in a terminal to settle them, or use `done`, `drop` and `snooze`.",
-                dim=True,
-            )
-        else:
-            say(LEGEND)
-            for number, entry in enumerate(loops, start=1):
-                say(f"\n{number}/{len(loops)}  {entry_line(entry)}", bold=True)
-                for cited in entry.evidence[-2:]:
-                    say(f'  {cited.day}, {cited.author}: "{cited.quote}"', dim=True)
-                if (key := _key()) in QUIT:
-                    break
-                if key in KEYS:
-                    decide(workspace, entry.id, Verdict(KEYS[key]))
-                say(f"  {KEYS.get(key, 'skipped')}")
+            return say("Use a terminal to settle them, or `done`, `keep` and `drop`.", dim=True)
+        say(LEGEND)
+        for number, entry in enumerate(loops, start=1):
+            _show(entry, f"\n{number}/{len(loops)}")
+            question, yes_or_no = _question(entry)
+            if question:
+                say(f"  {question} y or n")
+            keys = KEYS | yes_or_no
+            if (key := _key(keys)) in QUIT:
+                break
+            try:
+                if key in keys:
+                    decide(workspace, entry.id, Verdict(keys[key]))
+                say(f"  {keys.get(key, 'skipped')}")
+            except UsageError as error:
+                warn(f"  {error}")
+    return None
 
 
-def _key() -> str:
+@app.command()
+def confirm(yes: Yes = False) -> None:
+    """Show all that is probably done, and close it with one answer."""
+    from openbrain.actions import settle
+    from openbrain.actions.review import probably_done
+    from openbrain.workspace import open_workspace
+
+    with open_workspace() as workspace:
+        if not (loops := probably_done(workspace)):
+            return say("No loop is marked as probably done.")
+        for entry in loops:
+            _show(entry, entry.id)
+        number = counted(len(loops), "loop")
+        if not yes and not interactive():
+            raise UsageError("Nothing was changed.", "Add --yes, or use a terminal.")
+        if not (yes or typer.confirm(f"Close {number}?", default=True)):
+            return say("Nothing was changed. `openbrain review` takes them one by one.")
+        settle.done(workspace, [entry.id for entry in loops])
+    return say(f"Closed {number}.")
+
+
+def _show(entry: "Entry", label: str) -> None:
+    from openbrain.cli.entry_line import entry_line, quote_line
+
+    say(f"{label}  {entry_line(entry)}", bold=True)
+    for cited in entry.evidence[-2:]:
+        say(f"  {quote_line(cited)}", dim=True)
+
+
+def _question(entry: "Entry") -> tuple[str, dict[str, str]]:
+    """What a yes or a no would mean for this entry, if anything."""
+    from openbrain.wiki.entries import Kind
+
+    if entry.probably_done:
+        return "Is it done?", {"y": "done", "n": "keep"}
+    if entry.kind is Kind.CANDIDATE:
+        return "Is this a loop?", {"y": "keep", "n": "not mine"}
+    return "", {}
+
+
+def _key(keys: Collection[str]) -> str:
     while True:
         try:
             key = typer.getchar().lower()
         except EOFError:
             return "q"
-        if key in (*KEYS, *SKIP, *QUIT):
+        if key in (*keys, *SKIP, *QUIT):
             return key
