@@ -198,12 +198,15 @@ class Brain:
         with self._open() as workspace:
             return log(workspace, limit)
 
-    def undo(self) -> Logged:
-        """Reverse the last run or command, and keep whatever was edited since."""
+    def undo(self, target: str = "") -> Logged:
+        """Reverse the last run or command, and keep whatever was edited since.
+
+        With `target`, an id from `log`, it refuses unless that is still the last.
+        """
         from openbrain.actions.undo import undo
 
         with self._open() as workspace:
-            return undo(workspace)
+            return undo(workspace, target)
 
     def _settle(
         self, action: Callable[[Workspace, Sequence[str]], list[Entry]], ids: Ids
