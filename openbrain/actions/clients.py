@@ -8,7 +8,7 @@ from msgspec import structs
 
 from openbrain.access import audit
 from openbrain.access.visibility import is_within
-from openbrain.config.settings import Client, Settings, save_settings
+from openbrain.config.settings import Client, Settings, update_settings
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.search.reading import NotFound
 from openbrain.text.words import fold
@@ -56,17 +56,23 @@ def limit(workspace: Workspace, name: str, **changes: Any) -> Client:
         changes["sources"] = tuple(settings.source(source).name for source in changes["sources"])
     if changes.get("folders"):
         changes["folders"] = tuple(_folder(workspace, folder) for folder in changes["folders"])
-    client = structs.replace(client_named(settings, name), **changes)
-    clients = (*_without(settings, name), client)
-    save_settings(workspace.home, structs.replace(settings, clients=clients))
-    return client
+
+    def change(now: Settings) -> Settings:
+        client = structs.replace(client_named(now, name), **changes)
+        return structs.replace(now, clients=(*_without(now, name), client))
+
+    return client_named(update_settings(workspace.home, change), name)
 
 
 def reset(workspace: Workspace, name: str) -> None:
-    settings = workspace.settings
-    if (others := _without(settings, name)) == settings.clients:
-        raise UsageError(f"No client named {name!r} has limits.", "See `openbrain client list`.")
-    save_settings(workspace.home, structs.replace(settings, clients=others))
+    def change(now: Settings) -> Settings:
+        if (others := _without(now, name)) == now.clients:
+            raise UsageError(
+                f"No client named {name!r} has limits.", "See `openbrain client list`."
+            )
+        return structs.replace(now, clients=others)
+
+    update_settings(workspace.home, change)
 
 
 def _without(settings: Settings, name: str) -> tuple[Client, ...]:

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from openbrain.access.audience import OWNER
 from openbrain.actions.editing import editing
-from openbrain.config.settings import save_settings
+from openbrain.config.settings import Settings, update_settings
 from openbrain.errors import UsageError
 from openbrain.search.reading import Library
 from openbrain.text.clean import one_line
@@ -56,18 +56,23 @@ def mark(workspace: Workspace, ref: str, *, private: bool) -> str:
 
 def mark_group(workspace: Workspace, group: Group, typed: str, *, private: bool) -> str:
     """Mark everything of a person, label or source, and return the name as it is stored."""
-    settings = workspace.settings
     name = _person(typed) if group == "people" else one_line(typed)
     if not name:
         raise UsageError("The name is empty.", "Nothing was changed.")
-    listed: tuple[str, ...] = getattr(settings.private, group)
-    others = tuple(other for other in listed if fold(other) != fold(name))
-    if not private and others == listed:
-        raise UsageError(f"{name!r} is not marked private.", "See `openbrain private`.")
     if private and group == "sources":
-        name = settings.source(name).name
-    section = structs.replace(settings.private, **{group: (*others, name) if private else others})
-    save_settings(workspace.home, structs.replace(settings, private=section))
+        name = workspace.settings.source(name).name
+
+    def change(settings: Settings) -> Settings:
+        listed: tuple[str, ...] = getattr(settings.private, group)
+        others = tuple(other for other in listed if fold(other) != fold(name))
+        if not private and others == listed:
+            raise UsageError(f"{name!r} is not marked private.", "See `openbrain private`.")
+        names = (*others, name) if private else others
+        return structs.replace(
+            settings, private=structs.replace(settings.private, **{group: names})
+        )
+
+    update_settings(workspace.home, change)
     return name
 
 
