@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from openbrain.config.settings import Private
+from openbrain.text.addresses import plain_address
 from openbrain.text.digest import digest
 from openbrain.text.words import fold, words
 
@@ -48,7 +49,7 @@ class Marks:
 def _person(name: str) -> str:
     """One spelling for "Wu, Dana" and "Dana Wu", and for an address with and without its tag."""
     if "@" in name or ":" in name:
-        return re.sub(r"\+[^@]*(?=@)", "", fold(name).strip())
+        return plain_address(fold(name).strip())
     return " ".join(sorted(words(name)))
 
 

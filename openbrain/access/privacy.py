@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import islice
 
+from openbrain.access.exclusions import Exclusions
 from openbrain.access.marks import PRIVATE_LINE, Marks
 from openbrain.access.sensitive import matter_of
 from openbrain.access.traces import REF, repeats_hidden
@@ -37,6 +38,9 @@ class Privacy:
     def __init__(self, workspace: Workspace, draft: Draft) -> None:
         self._draft, self._archive = draft, workspace.archive
         self._private = workspace.settings.private
+        self._exclusions = {
+            fold(s.name): Exclusions(s.exclude) for s in workspace.settings.sources if s.exclude
+        }
         self.item = cache(workspace.archive.items.get)
         self._thread = cache(lambda number: list(workspace.archive.find.in_thread(number)))
         self._by_itself: dict[str, str] = {}
@@ -104,14 +108,16 @@ class Privacy:
         item, marks = stored.item, self.marks
         if identity in self._draft.ledger.all(HIDDEN):
             return "it is marked"
-        if marks.sources and marks.sources & {
-            *map(fold, self._archive.items.sources_of(stored.id))
-        }:
+        asked = marks.sources or self._exclusions
+        sources = set(map(fold, self._archive.items.sources_of(stored.id) if asked else ()))
+        if marks.sources & sources:
             return "its source is marked"
+        if any(self._exclusions[name].cover(item) for name in sources & self._exclusions.keys()):
+            return "its source now excludes it"
         if marks.cover_labels(item.labels):
             return "its label is marked"
         names = (name for person in item.people for name in (person.name, person.address))
-        if marks.cover_person(*names) or marks.named_in(item.quoted):
+        if marks.cover_person(item.via, *names) or marks.named_in(item.quoted):
             return "a person in it is marked"
         return "a marked entry or page cites it" if identity in self._cited_identities else ""
 

@@ -7,15 +7,18 @@ from typing import Literal
 from msgspec import structs
 
 from openbrain.access.audience import OWNER
+from openbrain.access.privacy import Privacy
 from openbrain.actions.editing import editing
+from openbrain.archive.items import identity_of
 from openbrain.config.settings import Settings, update_settings
 from openbrain.errors import UsageError
 from openbrain.search.reading import Library
 from openbrain.text.clean import one_line
 from openbrain.text.words import fold
+from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
-from openbrain.wiki.front_matter import meta_of, texts
 from openbrain.wiki.hand_edits import amend
+from openbrain.wiki.ledger import HIDDEN, RELEASED
 from openbrain.wiki.page import Page
 from openbrain.workspace import Workspace
 
@@ -29,29 +32,58 @@ class Marked:
     sources: Sequence[str]
     pages: Sequence[str]
     entries: Sequence[str]
+    items: Sequence[str]
 
 
 def marked(workspace: Workspace) -> Marked:
     private, draft = workspace.settings.private, workspace.wiki.read()
-    pages = [path for path in draft.paths if _is_marked(draft.page(path))]
+    pages = [path for path in draft.paths if draft.page(path).private]
     entries = [entry.id for entry in draft.entries(archived=True) if entry.private]
-    return Marked(private.people, private.labels, private.sources, pages, entries)
+    items = filter(None, map(workspace.archive.items.current, draft.ledger.all(HIDDEN)))
+    refs = [stored.ref for stored in items]
+    return Marked(private.people, private.labels, private.sources, pages, entries, refs)
 
 
 def mark(workspace: Workspace, ref: str, *, private: bool) -> str:
-    """Mark an entry or a page, and return its full ref."""
+    """Mark or unmark an item, an entry or a page, and return its full ref.
+
+    To unmark what has no mark is to release it: its subject matter, and what it came from, no
+    longer hide it. A marked person, label or source still does.
+    """
     target = Library(workspace, OWNER).find(ref)
-    if not isinstance(target, Entry | Page):
-        raise UsageError(
-            f"{target.ref} is an item.", "Mark its person, label or source, or an entry citing it."
-        )
     with editing(workspace, "Mark as private" if private else "Unmark as private") as draft:
         if isinstance(target, Page):
             draft.page(target.path).set_meta(private=str(private).lower())
             return target.path
-        entry = draft.find(target.id)
+        if isinstance(target, Entry):
+            _mark_entry(draft, draft.find(target.id), private=private)
+            return target.id
+        identity = identity_of(target.item.kind, target.item.key)
+        if private:
+            draft.ledger.set(HIDDEN, identity)
+            draft.ledger.remove(RELEASED, target.ref)
+        elif identity in draft.ledger.all(HIDDEN):
+            draft.ledger.remove(HIDDEN, identity)
+        else:
+            draft.ledger.set(RELEASED, target.ref)
+        return target.ref
+
+
+def why_private(workspace: Workspace, ref: str) -> str:
+    """The reason why an item, an entry or a page is private, or nothing if it is not."""
+    library = Library(workspace, OWNER)
+    target, privacy = library.find(ref), Privacy(workspace, library.draft)
+    if isinstance(target, Page):
+        return privacy.of_page(target.path)
+    return privacy.of_entry(target) if isinstance(target, Entry) else privacy.of_item(target)
+
+
+def _mark_entry(draft: Draft, entry: Entry, *, private: bool) -> None:
+    if private or entry.private:
         amend(draft, entry, replace(entry, private=private))
-        return entry.id
+    else:
+        for name in (entry.id, *(cited.ref for cited in entry.evidence)):
+            draft.ledger.set(RELEASED, name)
 
 
 def mark_group(workspace: Workspace, group: Group, typed: str, *, private: bool) -> str:
@@ -86,7 +118,3 @@ def _person(typed: str) -> str:
     name = one_line(typed).removesuffix(">").rpartition("<")[2]
     is_domain = "." in name.strip(".") and not {" ", "@", ":"} & set(name)
     return f"@{name.lower()}" if is_domain else name.lower() if "@" in name else name
-
-
-def _is_marked(page: Page) -> bool:
-    return any(mark.lower() in ("true", "yes") for mark in texts(meta_of(page).get("private")))

@@ -4,10 +4,11 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
+from openbrain.access.privacy import Privacy
 from openbrain.archive.view import attach_items
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.wiki.entries import Entry
@@ -70,7 +71,7 @@ class Table:
 def query(workspace: Workspace, sql: str, *, seconds: float = SECONDS) -> Table:
     """It sees everything, private or not, and so is for the owner alone."""
     with closing(sqlite3.connect("file::memory:", uri=True, isolation_level=None)) as db:
-        _create_views(db, workspace)
+        _create_views(db, workspace, judged="private" in sql.lower() or "*" in sql)
         deadline = time.monotonic() + seconds
         db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_BYTES)
         db.set_progress_handler(lambda: time.monotonic() > deadline, 1000)
@@ -93,8 +94,13 @@ def query(workspace: Workspace, sql: str, *, seconds: float = SECONDS) -> Table:
             ) from None
 
 
-def _create_views(db: sqlite3.Connection, workspace: Workspace) -> None:
-    entries = workspace.wiki.read().entries(archived=True)
+def _create_views(db: sqlite3.Connection, workspace: Workspace, *, judged: bool) -> None:
+    """`judged` works out the column `private`, which reads every cited item."""
+    draft = workspace.wiki.read()
+    entries = draft.entries(archived=True)
+    if judged:
+        privacy = Privacy(workspace, draft)
+        entries = [replace(entry, private=bool(privacy.of_entry(entry))) for entry in entries]
     held: dict[str, list[Entry]] = {view: [] for view in VIEWS}
     for entry in entries:
         if view := KINDS[entry.kind].view:

@@ -1,18 +1,21 @@
 """`export`: the whole brain as JSON, or its commitments as CSV or iCalendar."""
 
 import codecs
+import logging
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-from openbrain.access.audience import OWNER
+from openbrain.access.audience import OWNER, Audience
 from openbrain.actions import loops
 from openbrain.errors import UsageError
 from openbrain.transfer import commitments, own_format
 from openbrain.workspace import Workspace
 
 FORMATS = ("json", "csv", "ics")
+
+log = logging.getLogger(__name__)
 
 
 def format_of(file: Path | None, asked: str | None) -> str:
@@ -25,17 +28,21 @@ def format_of(file: Path | None, asked: str | None) -> str:
     return chosen
 
 
-def write(workspace: Workspace, out: BinaryIO, format: str) -> None:
+def write(workspace: Workspace, out: BinaryIO, format: str, audience: Audience) -> None:
+    """JSON moves the whole brain, and so holds everything. `audience` is for the other formats."""
     if format == "json":
         own_format.write(workspace, out)
-    elif format == "csv":
-        out.write(commitments.as_csv(loops.commitments(workspace, OWNER, all=True)).encode())
+        return
+    listed = loops.commitments(workspace, audience, all=True)
+    if format == "csv":
+        out.write(commitments.as_csv(listed).encode())
     else:
-        listed = loops.commitments(workspace, OWNER, all=True)
         out.write(commitments.as_icalendar(listed, workspace.settings.now()))
+    if hidden := len(loops.commitments(workspace, OWNER, all=True)) - len(listed):
+        log.warning("Left out as private: %d. `--with-private` adds them.", hidden)
 
 
-def save(workspace: Workspace, file: Path, format: str) -> None:
+def save(workspace: Workspace, file: Path, format: str, audience: Audience) -> None:
     """The file appears whole or not at all, and only its owner can read it."""
     if file.exists() and not file.is_file():
         raise UsageError(f"{file} is not a file.", "Name a file, or none for standard output.")
@@ -50,7 +57,7 @@ def save(workspace: Workspace, file: Path, format: str) -> None:
         with partial.open("wb") as out:
             if format == "csv":
                 out.write(codecs.BOM_UTF8)  # without it, Excel takes the file for a legacy encoding
-            write(workspace, out, format)
+            write(workspace, out, format, audience)
             out.flush()
             os.fsync(out.fileno())
         partial.replace(file)

@@ -15,6 +15,7 @@ def test_marks_are_listed_and_taken_off(maya):
         "sources": ["mail"],
         "pages": ["profile.md"],
         "entries": [name],
+        "items": [],
     }
     maya.cli("private", name, *marks, "--remove")
     maya.cli("private", "profile.md", "--remove")

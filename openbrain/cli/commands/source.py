@@ -93,16 +93,21 @@ def list_sources(json: Json = False) -> None:
 
 @source.command()
 def edit(name: Name, goal: Goal = None, options: Set = None, exclude: Exclude = None) -> None:
-    """Change a source. `--set key=` restores a default, and `--exclude` replaces the list."""
+    """Change a source. `--set key=` restores a default, and `--exclude ""` empties that list."""
+    from openbrain.workspace import open_workspace
+
     changes: dict[str, object] = {} if goal is None else {"goal": goal}
     if exclude:
-        changes["exclude"] = tuple(filter(None, exclude))
+        with open_workspace() as workspace:
+            kept = () if "" in exclude else workspace.settings.source(name).exclude
+        changes["exclude"] = excluded = tuple(dict.fromkeys(filter(None, (*kept, *exclude))))
     if not (changes or options):
         raise UsageError("There is nothing to change.", "Give `--goal`, `--set` or `--exclude`.")
     _edit(name, pairs(options), **changes)
     say(
         f"Changed {name}."
         + (" `openbrain run --reread` applies the goal to old items." if goal else "")
+        + (f" It excludes {', '.join(excluded) or 'nothing'}." if exclude else "")
     )
 
 

@@ -63,18 +63,24 @@ def export(
     with_quotes: Annotated[
         bool, typer.Option("--with-quotes", help="With --html, keep the quoted evidence.")
     ] = False,
+    with_private: Annotated[
+        bool, typer.Option("--with-private", help="In CSV or iCalendar, add what is private.")
+    ] = False,
 ) -> None:
     """Write the whole brain as JSON, commitments as CSV or iCalendar, or pages as HTML."""
+    from openbrain.access.audience import OWNER, PUBLIC
     from openbrain.errors import UsageError
     from openbrain.transfer import exporting
     from openbrain.workspace import open_workspace
 
-    if html and (file or format):
-        raise UsageError("`--html` writes a folder.", "Leave out FILE and `--format`.")
+    if html and (file or format or with_private):
+        raise UsageError(
+            "`--html` writes a folder.", "Leave out FILE, `--format` and `--with-private`."
+        )
     if not html and (page or with_quotes):
         raise UsageError("`--page` and `--with-quotes` are for a site.", "Add `--html FOLDER`.")
     file = None if file is None or str(file) == "-" else file.expanduser()
-    chosen = exporting.format_of(file, format)
+    chosen, audience = exporting.format_of(file, format), OWNER if with_private else PUBLIC
     with open_workspace() as workspace:
         if html:
             from openbrain.web.static_site import write
@@ -83,8 +89,8 @@ def export(
             written = write(workspace, folder, page or (), with_quotes=with_quotes)
             say(f"Wrote {len(written):,} file{'s' * (len(written) != 1)} to {folder}.")
         elif file:
-            exporting.save(workspace, file, chosen)
+            exporting.save(workspace, file, chosen, audience)
             say(f"Wrote {file}.")
         else:
-            exporting.write(workspace, sys.stdout.buffer, chosen)
+            exporting.write(workspace, sys.stdout.buffer, chosen, audience)
             sys.stdout.flush()
