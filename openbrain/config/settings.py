@@ -16,6 +16,7 @@ from openbrain.config import clock
 from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
 from openbrain.errors import OpenBrainError, UsageError
+from openbrain.text.addresses import plain_address
 
 FORMAT_VERSION = 1
 
@@ -47,7 +48,12 @@ class Owner(Section, kw_only=True, frozen=True):
         return ZoneInfo(self.timezone)
 
     def has_address(self, address: str) -> bool:
-        return address.casefold() in (own.casefold() for own in self.emails)
+        """Whether mail to it reaches the owner, as it does with a `+tag` after their mailbox."""
+        exact, plain = address.casefold(), plain_address(address)
+        return any(
+            exact == own.casefold() or ("+" not in own and plain == plain_address(own))
+            for own in self.emails
+        )
 
 
 class Model(Section, kw_only=True, frozen=True):
