@@ -13,6 +13,7 @@ from openbrain.archive.items import Items
 from openbrain.archive.people import AddressBook
 from openbrain.archive.queue import Queue
 from openbrain.archive.runs import Runs
+from openbrain.archive.sketches import Members, Sketches
 from openbrain.archive.sources import Sources
 
 
@@ -24,6 +25,8 @@ class Archive:
         self.people = AddressBook(db)
         self.items = Items(db, self.queue, self.people)
         self.find = Finder(db)
+        self.sketches = Sketches(db)
+        self.members = Members(db)
         self.sources = Sources(db)
         self.runs = Runs(db)
 

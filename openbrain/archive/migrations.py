@@ -111,4 +111,18 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     ),
     # Each new loop looks for what the owner wrote after it.
     ("CREATE INDEX items_by_owner ON items (at) WHERE origin = 'owner'",),
+    (
+        # What generated pages derive from items. See `sketches.py`.
+        """CREATE TABLE sketches (
+            item INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
+            sketch TEXT NOT NULL)""",
+        """CREATE TRIGGER item_rewritten AFTER UPDATE OF title, text, quoted ON items
+            BEGIN DELETE FROM sketches WHERE item = old.id; END""",
+        """CREATE TABLE members (
+            project TEXT NOT NULL,
+            item INTEGER NOT NULL REFERENCES items ON DELETE CASCADE,
+            PRIMARY KEY (project, item)) WITHOUT ROWID""",
+        "CREATE INDEX members_by_item ON members (item)",
+        "CREATE INDEX items_by_time ON items (at)",
+    ),
 )
