@@ -64,11 +64,11 @@ class Privacy:
         if reason := self.of_page(entry.page):
             return f"it stands on {entry.page}, and {reason}"
         party = entry.party
-        if party and self.marks.cover_person(party.name, party.address):
+        if any(self.marks.cover_person(each.name, each.address) for each in entry.parties):
             return "its person is marked"
         if party and party.page and self.of_page(party.page):
             return "its person's page is private"
-        for cited in entry.evidence:
+        for cited in (*entry.evidence, *entry.leads):
             if reason := self.of_ref(cited.ref):
                 return f"it cites {cited.ref}, and {reason}"
         if self.is_named_after_private(entry):

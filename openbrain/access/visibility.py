@@ -57,7 +57,8 @@ class Visibility:
             return False
         if not audience.private and self._privacy.of_entry(entry):
             return False
-        return audience.sources is None or all(self.allows_cited(e.ref) for e in entry.evidence)
+        cited = (*entry.evidence, *entry.leads)
+        return audience.sources is None or all(self.allows_cited(each.ref) for each in cited)
 
     def allows_cited(self, ref: str) -> bool:
         """For the item behind an entry or a line, which this machine may not hold."""

@@ -44,6 +44,8 @@ class Commitment:
     snoozed_until: date | None
     unconfirmed: bool
     evidence: tuple[Receipt, ...]
+    others: tuple[str, ...] = ()
+    """The addresses of the others whom the same request went to."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,10 @@ class Question:
     """active, answered or stale."""
     answer: str | None
     why: str | None
+    leads: tuple[Receipt, ...] = ()
+    """Stored passages that may answer it, best first."""
+    evidence: tuple[Receipt, ...] = ()
+    """What raised it, and what answered it."""
 
 
 Described = Commitment | AwaitedReply | Question | Booking
@@ -91,7 +97,7 @@ def commitments(workspace: Workspace, audience: Audience, *, all: bool = False) 
 
 def questions(workspace: Workspace, audience: Audience, *, all: bool = False) -> list[Question]:
     entries = _listed(workspace, audience, layout.QUESTIONS, Kind.QUESTION, all=all)
-    return [found for found in map(question, entries) if all or found.status == "active"]
+    return [question(workspace, entry) for entry in entries if all or is_active(entry)]
 
 
 def replies(workspace: Workspace, audience: Audience) -> list[AwaitedReply]:
@@ -108,7 +114,7 @@ def described(workspace: Workspace, entry: Entry) -> Described:
     if entry.two_sided:
         return commitment(workspace, entry)
     if entry.kind is Kind.QUESTION:
-        return question(entry)
+        return question(workspace, entry)
     return Booking(entry.id, entry.text, entry.on, entry.status, entry.unconfirmed)
 
 
@@ -164,15 +170,19 @@ def answer(workspace: Workspace, prefix: str, text: str) -> Question:
     with editing(workspace, "Answer a question") as draft:
         entry = draft.find(prefix, Kind.QUESTION)
         amend(draft, entry, changed := replace(entry, answer=one_line(text), status=Status.OPEN))
-    return question(changed)
+    return question(workspace, changed)
 
 
-def commitment(workspace: Workspace, entry: Entry) -> Commitment:
+def _receipts(workspace: Workspace, cited: tuple[Evidence, ...]) -> tuple[Receipt, ...]:
     def receipt(evidence: Evidence) -> Receipt:
         stored = workspace.archive.items.get(evidence.ref)  # a second machine has only the wiki
         midnight = datetime.combine(evidence.day, time(), workspace.settings.owner.zone)
         return Receipt(evidence.ref, stored.item.at if stored else midnight, evidence.quote)
 
+    return tuple(map(receipt, cited))
+
+
+def commitment(workspace: Workspace, entry: Entry) -> Commitment:
     party = entry.party
     return Commitment(
         id=entry.id,
@@ -187,14 +197,18 @@ def commitment(workspace: Workspace, entry: Entry) -> Commitment:
         probably_done=entry.probably_done or None,
         snoozed_until=entry.snoozed,
         unconfirmed=entry.unconfirmed,
-        evidence=tuple(map(receipt, entry.evidence)),
+        evidence=_receipts(workspace, entry.evidence),
+        others=tuple(other.address for other in entry.others),
     )
 
 
-def question(entry: Entry) -> Question:
+def question(workspace: Workspace, entry: Entry) -> Question:
     waiting = "active" if is_active(entry) else "stale"
     status = "answered" if entry.answer else waiting
-    return Question(entry.id, entry.text, status, entry.answer or None, entry.why or None)
+    leads, evidence = (_receipts(workspace, cited) for cited in (entry.leads, entry.evidence))
+    return Question(
+        entry.id, entry.text, status, entry.answer or None, entry.why or None, leads, evidence
+    )
 
 
 def read_intact(workspace: Workspace, page: str) -> Draft:

@@ -60,7 +60,7 @@ def question_lists(workspace: Workspace) -> QuestionLists:
     draft = workspace.wiki.read()
     groups: dict[str, list[Entry]] = {"active": [], "answered": [], "stale": []}
     for entry in draft.entries(Kind.QUESTION):
-        groups[question(entry).status].append(entry)
+        groups[question(workspace, entry).status].append(entry)
     return QuestionLists(list(draft.problems.values()), **groups)
 
 

@@ -44,7 +44,7 @@ def _entry(workspace: Workspace, entry: Entry) -> object:
     if entry.kind is Kind.COMMITMENT:
         return loops.commitment(workspace, entry)
     if entry.kind is Kind.QUESTION:
-        return loops.question(entry)
+        return loops.question(workspace, entry)
     details = {"url": entry.url or None, "why": entry.why} if entry.kind is Kind.FIND else {}
     return {
         "id": entry.id,

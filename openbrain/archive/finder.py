@@ -47,6 +47,12 @@ class Finder:
         """Yield every other version in the item's thread, replaced ones too."""
         return select(self._db, "thread = ? AND id != ?", stored.thread, stored.id)
 
+    def earlier_in_thread(self, thread: int, before: datetime, most: int) -> Iterator[Stored]:
+        """Yield the last items of the thread before a time, newest first."""
+        sql = """SELECT id FROM items WHERE thread = ? AND current AND NOT trashed AND at < ?
+                 ORDER BY at DESC, ref LIMIT ?"""
+        return self._decoded(self._db.column(sql, thread, before.timestamp(), most))
+
     def later_in_thread(self, thread: int, after: datetime, most: int) -> list[Stored]:
         return self._later(after, most, "thread = ?", thread)
 
@@ -56,8 +62,8 @@ class Finder:
                      WHERE address = ? AND (role = 'author' OR origin = 'owner'))"""
         return self._later(after, most, between, address)
 
-    def later_sent(self, after: datetime, most: int) -> list[Stored]:
-        return self._later(after, most, "genre = 'message' AND origin = 'owner'")
+    def later_messages(self, after: datetime, most: int) -> list[Stored]:
+        return self._later(after, most, "genre = 'message'")
 
     def later_documents(self, after: datetime, most: int) -> list[Stored]:
         return self._later(after, most, f"{_NO_MESSAGE} AND genre = 'document'")
@@ -123,8 +129,9 @@ class Finder:
         return bool(self._db.value(sql, whole))
 
     def _later(self, after: datetime, most: int, condition: str, *values: object) -> list[Stored]:
-        """List the first current items after a time, oldest first."""
-        condition += " AND current AND at > ? ORDER BY at LIMIT ?"
+        """List the first current items after a time that have been read, oldest first."""
+        condition += """ AND current AND at > ? AND id NOT IN (SELECT item FROM queue)
+                        ORDER BY at LIMIT ?"""
         return list(select(self._db, condition, *values, after.timestamp(), most))
 
     def _decoded(self, numbers: Iterable[int]) -> Iterator[Stored]:

@@ -32,6 +32,8 @@ class Waiting:
     """How many of its sentences earlier batches took."""
     failure: str
     """What went wrong when a model last tried it alone, if anything."""
+    thread: int
+    at: float
 
 
 class Queued(Struct, kw_only=True, omit_defaults=True):
@@ -66,7 +68,7 @@ class Queue:
     def pending(self, source: str) -> list[Waiting]:
         """List what is to be read: the latest threads first, then second looks and failures."""
         rows = self._db.execute(
-            f"""SELECT item, state, previous, progress, reason
+            f"""SELECT item, state, previous, progress, reason, thread, at
                 FROM queue CROSS JOIN items ON id = item
                 WHERE {_PENDING} AND {_OF_SOURCE}
                 ORDER BY reason != '', state = 'second_look',

@@ -10,7 +10,8 @@ from openbrain.access.trust import Trust
 from openbrain.archive.items import Stored, identity_of
 from openbrain.checker.duplicates import EntryIndex
 from openbrain.checker.grounding import unsupported
-from openbrain.readers.batch import Batch, Passage
+from openbrain.checker.support import Support
+from openbrain.readers.batch import Batch, Passage, PieceKind, Sentence
 from openbrain.sources.item import Genre, Item, Person
 from openbrain.text import deadlines
 from openbrain.text.clean import one_line, shorten
@@ -31,6 +32,13 @@ class Refuse(Exception):
     def __init__(self, reason: str, *, repairable: bool = True) -> None:
         super().__init__(reason)
         self.repairable = repairable
+
+
+class Redundant(Refuse):
+    """The proposal is not wrong, but there is nothing left for it to change."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason, repairable=False)
 
 
 @dataclass(frozen=True)
@@ -70,8 +78,15 @@ class Case:
         """The entry behind each id, such as n1, that the reader gave to a new commitment."""
         self.confirmed: set[str] = set()
         """The entries that this batch proposed, whether or not they were new."""
-        self._contexts: dict[str, str] = {}
+        self.support = Support(batch)
         self._sentences = {s.number: (p, s) for p in batch.passages for s in p.sentences}
+        self._signatures = {
+            piece.number: (p, Sentence(piece.number, piece.text))
+            for p in batch.passages
+            for piece in p.context
+            if piece.number
+        }
+        self._sentences |= self._signatures
 
     @cached_property
     def index(self) -> EntryIndex:
@@ -81,16 +96,25 @@ class Case:
         known = (n for n in numbers if n in self._sentences)
         return min(((self._sentences[n][0].item.at.timestamp(), n) for n in known), default=(0, 0))
 
-    def cite(self, numbers: Sequence[int], *, new: bool = True, feed: bool = False) -> Cited:
+    def cite(
+        self,
+        numbers: Sequence[int],
+        *,
+        new: bool = True,
+        feed: bool = False,
+        signature: bool = False,
+    ) -> Cited:
         """The evidence for an entry that is `new`, or else for a change to one."""
         if not numbers:
             raise Refuse("it cites no sentence")
         if unknown := [number for number in numbers if number not in self._sentences]:
             raise Refuse(f"there is no sentence {unknown[0]}")
+        if not (numbers := [n for n in numbers if signature or n not in self._signatures]):
+            raise Refuse("a signature can only prove a fact")
         ordered = sorted(set(numbers), key=lambda number: self.position([number]))[:MOST_CITED]
         pairs = [self._sentences[number] for number in ordered]
         if new and pairs[0][0].second_look:
-            raise Refuse("its item was read before", repairable=False)
+            raise Redundant("its item was read before")
         if not feed and any(passage.item.genre is Genre.FEED for passage, _ in pairs):
             raise Refuse("a public post can only be a find", repairable=False)
         evidence = tuple(evidence_from(p.ref, p.item, p.trust, s.text) for p, s in pairs)
@@ -98,8 +122,20 @@ class Case:
             raise Refuse("the owner had it forgotten", repairable=False)
         return Cited(tuple(passage for passage, _ in pairs), evidence)
 
-    def line(self, text: str, cited: Cited, *, also: str = "", freely: bool = False) -> str:
-        """A reader's words as they will stand in the wiki, if the evidence bears them out."""
+    def line(
+        self,
+        text: str,
+        cited: Cited,
+        *,
+        also: str = "",
+        freely: bool = False,
+        naming: bool = False,
+        action: bool = False,
+    ) -> str:
+        """A reader's words as they will stand in the wiki, if the evidence bears them out.
+
+        A line that is `naming` a thing, as an `action` does, may take words from all the context.
+        """
         line = redact(one_line(text[: LONGEST_TEXT * 10]))
         if not words(line):
             raise Refuse("its text is empty")
@@ -108,21 +144,52 @@ class Case:
         first = line.partition(" ")[0].rstrip(",:")
         shown = line[0].upper() + line[1:] if first.islower() and first.isalpha() else line
         # With its capital, an unknown first word is taken for a name, however the model spelt it.
-        claim, evidence = line if freely else shown, f"{self._threads(cited)}\n{also}"
-        if reason := unsupported(claim, evidence, language=self.batch.language, freely=freely):
-            raise Refuse(reason)
+        claim, language = line if freely else shown, self.batch.language
+        own = "\n".join([self.batch.owner.name, also, *map(self.support.own, cited.passages)])
+        if unsupported(claim, own, language=language, freely=freely, action=action):
+            around = self.support.words_for(cited.passages, naming=naming or action)
+            evidence = f"{around}\n{also}"
+            if why := unsupported(claim, evidence, language=language, freely=freely, action=action):
+                raise Refuse(why)
         return shown
 
+    def with_context(self, entry: Entry, cited: Cited) -> Entry:
+        """The new entry, marked with what it took from context.
+
+        It cites the earlier message that names it, so it is private or forgotten when that is. If
+        only a stranger's words name it, it is unconfirmed.
+        """
+        borrowed = self.support.borrowed(entry.text, cited.passages)
+        if borrowed.from_stranger:
+            entry = replace(entry, unconfirmed=True)
+        if borrowed.earlier and (stored := self.fetch(borrowed.earlier[0].ref)):
+            piece, quote = borrowed.earlier
+            if self.draft.ledger.forgotten(f"{piece.ref} {quote}"):
+                raise Refuse("the owner had it forgotten", repairable=False)
+            entry = self.supported(
+                entry, [evidence_from(piece.ref, stored.item, piece.trust, quote)]
+            )
+        return entry
+
     def day(self, wording: str, cited: Cited, *, start: bool = False) -> tuple[date | None, str]:
-        """The date that the wording means in its own item, or else the wording itself."""
+        """The date that the wording meant when it was written, or else the wording itself."""
         wanted = " ".join(words(wording))
         if not wanted:
             return None, ""
-        quoted = zip(cited.passages, (evidence.quote for evidence in cited.evidence), strict=True)
-        whole = ((p, f"{p.item.title} {_text(p)}") for p in reversed(cited.passages))
-        for passage, text in (*reversed(list(quoted)), *whole):
+        newest = cited.passages[::-1]
+        places = [
+            *((p.item.at, e.quote) for p, e in zip(newest, cited.evidence[::-1], strict=True)),
+            *((p.item.at, f"{p.item.title} {_text(p)}") for p in newest),
+            *(
+                (piece.at or p.item.at, f"{piece.title} {piece.text}")
+                for p in newest
+                for piece in reversed(p.context)
+                if piece.kind is not PieceKind.SIGNATURE
+            ),
+        ]
+        for at, text in places:
             if f" {wanted} " in f" {' '.join(words(text))} ":
-                day = deadlines.resolve(wording, passage.item.at, start=start)
+                day = deadlines.resolve(wording, at, start=start)
                 return day, "" if day else shorten(wording, 80)
         raise Refuse(
             f'the wording "{shorten(wording, 80)}" is not in the cited item; copy it exactly'
@@ -152,7 +219,7 @@ class Case:
         )
 
     def existing(self, name: str, kind: Kind) -> Entry:
-        name = self.labels.get(name.strip(), name.strip())
+        name = self.labels.get(name.strip(), name.strip("^`[] "))
         entry = self.draft.get(name) if name else None
         if entry is None or entry.kind is not kind:
             raise Refuse(f'there is no {kind.name.lower()} "{shorten(name, 40)}"')
@@ -199,25 +266,6 @@ class Case:
         """An id for a new entry. One sentence may hold several."""
         names = (cited.name(kind, *more, str(n)) for n in range(len(self.confirmed) + 100))
         return next(name for name in names if self.draft.get(name) is None)
-
-    def context(self, passage: Passage) -> str:
-        """Every word that the item vouches for."""
-        if passage.ref not in self._contexts:
-            item = passage.item
-            people = (f"{name_of(person)} {person.address}" for person in item.people)
-            parts = [item.title, _text(passage), *item.attachments, *people]
-            self._contexts[passage.ref] = "\n".join(parts)
-        return self._contexts[passage.ref]
-
-    def _threads(self, cited: Cited) -> str:
-        """The cited items and their threads. A stranger's words support only their own entries."""
-        threads = {passage.thread for passage in cited.passages}
-        parts = (
-            self.context(passage)
-            for passage in self.batch.passages
-            if passage.thread in threads and (cited.stranger or passage.trust is not Trust.STRANGER)
-        )
-        return "\n".join([self.batch.owner.name, *parts])
 
 
 def _text(passage: Passage) -> str:

@@ -2,32 +2,20 @@
 
 import re
 
-from openbrain.text.calendar_words import MONTHS, WEEKDAYS
+from openbrain.checker.figures import has_figure, missing_figures, other_spellings
 from openbrain.text.language import Language, named, written_in
-from openbrain.text.words import STOP_WORDS, fold, keywords, stem, words
+from openbrain.text.words import STOP_WORDS, fold, keywords, stem
 
 LEAST_SUPPORT = 1 / 3
 """The share of a line's keywords that must stand in the evidence."""
 ROOT = 5
 """Only English is stemmed. In other languages, words that share so many first letters are one."""
 
-_NUMBER = re.compile(r"\d+(?:[,.]\d+)*")
-_CURRENCY = r"[$€£¥₹]|\b(?:usd|eur|gbp|chf|dollars?|euros?|pounds?)\b"
-_AMOUNT = re.compile(
-    rf"(?:{_CURRENCY}) ?({_NUMBER.pattern})|(?<![\d,.])({_NUMBER.pattern})k? ?(?:{_CURRENCY})", re.I
-)
 _ADDRESS = re.compile(
     r"(?<![\w.@-])[\w.-]+(?:@[\w.-]*\w|\.(?:com|net|org|io|example)\b)|https?://\S*\w"
 )
 _WORD = re.compile(r"[^\W_]+")
-_SPELLED = words("two three four five six seven eight nine ten eleven twelve")
-_SMALL = {word: value for value, word in enumerate(_SPELLED, start=2)}
-_EXACT = frozenset(
-    """thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty
-    seventy eighty ninety hundred thousand million billion monday tuesday wednesday thursday friday
-    saturday sunday january february april june july august september october november
-    december""".split()  # noqa: SIM905
-)
+_AS_A_NAME = re.compile(r"\w+(?:['’]s| (?:will|is|has|owes|needs|wants|and))\b")
 # A capital at the start of a sentence hides whether the word is a name. These are not.
 _OPENERS = keywords(
     """accept add agree agreed answer apply appointment approve arrange arrive ask attend became
@@ -51,51 +39,53 @@ _OPENERS = keywords(
 )
 
 
-def unsupported(text: str, evidence: str, *, language: str = "", freely: bool = False) -> str:
+def unsupported(
+    text: str, evidence: str, *, language: str = "", freely: bool = False, action: bool = False
+) -> str:
     """Why `text` is not borne out by `evidence`, or nothing if it is.
 
     A line written `freely`, or translated into `language`, may choose its own ordinary words.
+    An `action` starts with a verb, which may be any.
     """
     source = written_in(evidence)
     target = named(language) if language else source
     english = source is target is Language.ENGLISH
-    if language and not english:
-        evidence += f"\n{_days_translated(evidence)}"
-    known, stems, folded = set(words(evidence)), keywords(evidence), fold(evidence)
-    numbers = _numbers(evidence)
+    translated = bool(language) and not english
+    folded = fold(evidence)
+    evidence += f"\n{other_spellings(evidence, translated=translated)}"
+    stems = keywords(evidence)
+    first = _WORD.match(text)
+    verb = first[0] if first and action and not _AS_A_NAME.match(text) else ""
+    verb = verb if verb[1:].islower() else ""
     missing = [
         *(found for found in _ADDRESS.findall(text) if fold(found) not in folded),
-        *sorted(_amounts(text) - _amounts(evidence)),
-        *sorted(_numbers(text) - numbers),
-        *(
-            word
-            for word in words(text)
-            if word in _EXACT and word not in known and word[:3] not in known
-        ),
-        *(name for name in _names(text, target) if not keywords(name) <= stems),
+        *missing_figures(text, evidence),
+        *(name for name in _names(text, target) if name != verb and not _has_name(name, stems)),
     ]
     if missing:
         return f'"{missing[0]}" is not in the cited item'
     worded = {word for word in keywords(text) if not word.isdigit()}
     # A common verb counts where the evidence has it, and is excused where it has not.
-    own = worded - (_OPENERS - stems) or (set() if _numbers(text) else worded)
+    excused = (_OPENERS | keywords(verb)) - stems
+    own = worded - excused or (set() if has_figure(text) else worded)
     if not english:
         own, stems = {word[:ROOT] for word in own}, frozenset(word[:ROOT] for word in stems)
-    translated = language and not english
     if not (freely or translated) and len(own & stems) < len(own) * LEAST_SUPPORT:
         return "too few of its words are in the cited item"
     return ""
 
 
-def _days_translated(text: str) -> str:
-    """Every spelling of the months and weekdays in `text`. Short forms are often other words."""
-    said = {word for word in _WORD.findall(text.lower()) if len(word) > 3 or word == "mai"}
-    return " ".join(
-        name
-        for names in (MONTHS, WEEKDAYS)
-        for number in {names[word] for word in said & names.keys()}
-        for name in names
-        if names[name] == number
+def telling_words(text: str) -> frozenset[str]:
+    """The keywords of a line, without the verbs that any line might start with."""
+    return keywords(text) - _OPENERS
+
+
+def _has_name(name: str, stems: frozenset[str]) -> bool:
+    """True also for a name that is only run into a mail address, as Nemec is into gnemec."""
+    if re.fullmatch(r"(?i)[qh][1-4]|[ap]m|mm", name):
+        return True  # the number beside it is checked as a figure
+    return keywords(name) <= stems or (
+        len(name) > 4 and any(stem(fold(name)) == word[1:] for word in stems)
     )
 
 
@@ -114,18 +104,3 @@ def _names(text: str, language: Language) -> list[str]:
             found.append(word)
         last_end = match.end()
     return found
-
-
-def _numbers(text: str) -> set[str]:
-    spelled = {str(_SMALL[word]) for word in words(text) if word in _SMALL}
-    return spelled | {_plain(number) for number in _NUMBER.findall(text)}
-
-
-def _amounts(text: str) -> set[str]:
-    return {_plain(before or after) for before, after in _AMOUNT.findall(text)}
-
-
-def _plain(number: str) -> str:
-    """1,200.00 and 1200 are one number."""
-    whole = re.sub(r"[,.](?=\d{3}(?!\d))", "", re.sub(r"[,.]00$", "", number))
-    return whole.replace(",", ".").lstrip("0") or "0"

@@ -5,7 +5,7 @@ from itertools import chain
 
 from openbrain.access.domains import firm_of
 from openbrain.access.trust import Trust
-from openbrain.checker.case import Case, Cited, Refuse
+from openbrain.checker.case import Case, Cited, Redundant, Refuse
 from openbrain.readers.proposals import Fact, Find, Logistics, Summary
 from openbrain.sources.item import Genre, Person
 from openbrain.text.clean import shorten
@@ -20,14 +20,16 @@ SAME_NOTE = 0.75
 
 
 def note_fact(case: Case, proposal: Fact) -> None:
-    cited = case.cite(proposal.cite)
+    cited = case.cite(proposal.cite, signature=True)
     text = case.line(proposal.text, cited)
     target = proposal.replaces.strip() or proposal.contradicts.strip()
     if cited.stranger and (target or proposal.about == "me"):
         raise Refuse("a stranger cannot speak for the owner or change a fact", repairable=False)
     old = case.existing(target, Kind.FACT) if target else None
-    if case.repeats(Kind.FACT, cited) or (not old and _restates(case, Kind.FACT, text, cited)):
+    if case.repeats(Kind.FACT, cited):
         return
+    if not old and _restates(case, Kind.FACT, text, cited):
+        raise Redundant("the wiki says this already, or the owner deleted it")
     if cited.stranger:
         page, section = _source_page(case), "Claims"
     else:
@@ -42,6 +44,7 @@ def note_fact(case: Case, proposal: Fact) -> None:
         private=proposal.private,
         evidence=cited.evidence,
     )
+    fact = case.with_context(fact, cited) if not old else fact
     if old is None or not old.live:
         case.keep(fact)
     elif proposal.replaces.strip() and _may_replace(case, old, cited):
@@ -52,7 +55,7 @@ def note_fact(case: Case, proposal: Fact) -> None:
 
 def note_logistics(case: Case, proposal: Logistics) -> None:
     cited = case.cite(proposal.cite)
-    text = case.line(proposal.text, cited)
+    text = case.line(proposal.text, cited, naming=True)
     day, wording = case.day(proposal.when, cited, start=True)
     old = case.existing(proposal.replaces, Kind.LOGISTICS) if proposal.replaces.strip() else None
     if case.repeats(Kind.LOGISTICS, cited):
@@ -60,11 +63,14 @@ def note_logistics(case: Case, proposal: Logistics) -> None:
     if old is None:
         same = case.index.restating(Kind.LOGISTICS, text, SAME_NOTE)
         if proposal.cancelled or any(entry.on == day for entry in same):
-            return
-        new = Entry(id=case.unused(cited, Kind.LOGISTICS), text="", page=layout.LOGISTICS)
+            raise Redundant("there is no such booking to cancel, or the wiki has it already")
+        new = Entry(id=case.unused(cited, Kind.LOGISTICS), text=text, page=layout.LOGISTICS)
         old = replace(new, unconfirmed=cited.stranger, private=proposal.private)
+        old = case.with_context(old, cited)
     elif cited.stranger and not same_sender(case, old, cited.first.item.author):
         raise Refuse("a stranger may only change a booking of their own", repairable=False)
+    elif case.support.borrowed(text, cited.passages).from_stranger:
+        old = replace(old, unconfirmed=True)
     entry = case.supported(old, cited.evidence)
     if entry.evidence[-1] not in cited.evidence:
         case.keep(entry)  # a later change is known already
@@ -103,13 +109,17 @@ def note_find(case: Case, proposal: Find) -> None:
             evidence=cited.evidence[:1],
         )
         case.keep(find)
+    else:
+        raise Redundant(f"{MOST_FINDS} finds are enough")
 
 
 def note_summary(case: Case, proposal: Summary) -> None:
     cited = case.cite(proposal.cite, feed=True)
     text = case.line(proposal.text, cited)
-    if case.repeats(Kind.SUMMARY, cited) or any(name[0] == Kind.SUMMARY for name in case.confirmed):
+    if case.repeats(Kind.SUMMARY, cited):
         return
+    if any(name[0] == Kind.SUMMARY for name in case.confirmed):
+        raise Redundant("a batch has one summary")
     kinds = (Kind.COMMITMENT, Kind.FACT, Kind.LOGISTICS)
     refs = {evidence.ref for evidence in cited.evidence}
     private = any(
@@ -179,7 +189,7 @@ def _subject_page(case: Case, proposal: Fact, cited: Cited) -> str:
     known = [
         path for path in case.draft.paths if path.startswith(("people/", "projects/", "topics/"))
     ]
-    known += (case.context(p) for p in case.batch.passages if p.trust is not Trust.STRANGER)
+    known += (case.support.own(p) for p in case.batch.passages if p.trust is not Trust.STRANGER)
     wanted = keywords(proposal.subject)
     also = next((text for text in known if wanted <= keywords(text)), "")
     name = shorten(case.line(proposal.subject, cited, also=also, freely=True), 60)

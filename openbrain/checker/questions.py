@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
-from openbrain.checker.case import Case, Refuse
+from openbrain.checker.case import Case, Cited, Redundant, Refuse
 from openbrain.readers.proposals import Answer, Question
+from openbrain.text.words import keywords
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry, Kind, Status
+from openbrain.wiki.questions import MOST_A_NIGHT, asked_today
 
 SAME_QUESTION = 0.6
 
@@ -14,12 +16,18 @@ def ask(case: Case, proposal: Question) -> None:
     cited = case.cite(proposal.cite)
     if cited.stranger:
         raise Refuse("a stranger cannot put a question to the owner", repairable=False)
-    text = case.line(proposal.text, cited)
-    why = case.line(proposal.why, cited, freely=True) if proposal.why.strip() else ""
+    text = case.line(proposal.text, cited, naming=True)
+    why = case.line(proposal.why, cited, freely=True, naming=True) if proposal.why.strip() else ""
     asked = next(case.index.restating(Kind.QUESTION, text, SAME_QUESTION), None)
-    if case.repeats(Kind.QUESTION, cited) or asked:
-        case.confirmed.update([asked.id] if asked else [])
+    if case.repeats(Kind.QUESTION, cited):
         return
+    if asked:
+        case.confirmed.add(asked.id)
+        raise Redundant("it was asked already")
+    if case.support.borrowed(f"{text} {why}", cited.passages).from_stranger:
+        raise Refuse("a question cannot be put in a stranger's words")
+    if _is_guessed(text, cited) and asked_today(case.draft) >= MOST_A_NIGHT:
+        raise Redundant(f"{MOST_A_NIGHT} new questions are enough for one night")
     question = Entry(
         id=case.unused(cited, Kind.QUESTION),
         text=text,
@@ -28,17 +36,26 @@ def ask(case: Case, proposal: Question) -> None:
         why=why,
         evidence=cited.evidence,
     )
-    case.keep(question)
+    case.keep(case.with_context(question, cited))
+
+
+def _is_guessed(text: str, cited: Cited) -> bool:
+    """True if the reader thought of the question, and did not find it written in the item."""
+    quotes = " ".join(evidence.quote for evidence in cited.evidence)
+    return not keywords(text) - keywords("whether still open") <= keywords(quotes)
 
 
 def answer(case: Case, proposal: Answer) -> None:
     question = case.existing(proposal.id, Kind.QUESTION)
-    cited = case.cite(proposal.cite, new=False)
+    cited = case.cite(proposal.cite, new=False, signature=True)
     if cited.stranger:
         raise Refuse("a stranger cannot settle a question", repairable=False)
     if set(cited.evidence) <= set(question.evidence) and not question.answer:
         raise Refuse("the sentences that raised a question cannot answer it", repairable=False)
-    text = case.line(proposal.text, cited)
+    text = case.line(proposal.text, cited, also="yes no")
+    if question.answer and set(cited.evidence) <= set(question.evidence):
+        return
     settled = question.answer or question.status is not Status.OPEN
-    if not (settled or case.draft.ledger.edited(question.id, "answer")):
-        case.keep(replace(case.supported(question, cited.evidence), answer=text))
+    if settled or case.draft.ledger.edited(question.id, "answer"):
+        raise Redundant("the question is settled already")
+    case.keep(replace(case.supported(question, cited.evidence), answer=text))

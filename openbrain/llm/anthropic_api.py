@@ -34,4 +34,5 @@ class AnthropicApi:
         reply = self._endpoint.invoke(
             self._chat, messages, output_config=output, max_tokens=max_tokens, timeout=seconds
         )
-        return completion(reply, cut_off=reply.response_metadata.get("stop_reason") == "max_tokens")
+        ended = reply.response_metadata.get("stop_reason")
+        return completion(reply, cut_off=ended == "max_tokens", filtered=ended == "refusal")

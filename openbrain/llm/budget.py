@@ -39,6 +39,9 @@ class Budget:
             time.monotonic() + max(1, self.seconds_left()) * share,
         )
 
+    def tokens_left_in_turn(self) -> int:
+        return int(min(self.tokens_left(), self._turn_ends[0] - self._tokens))
+
     def turn_is_over(self) -> bool:
         return self._tokens >= self._turn_ends[0] or time.monotonic() >= self._turn_ends[1]
 

@@ -11,7 +11,14 @@ from pydantic import BaseModel, ValidationError
 from openbrain.config.settings import Model
 from openbrain.config.timeout import within
 from openbrain.llm.budget import estimate_tokens
-from openbrain.llm.provider import Message, ModelDown, ModelFailed, ModelProvider, Schema
+from openbrain.llm.provider import (
+    Message,
+    ModelDown,
+    ModelFailed,
+    ModelProvider,
+    ModelUnwilling,
+    Schema,
+)
 from openbrain.text.clean import shorten
 
 Reply = TypeVar("Reply", bound=BaseModel)
@@ -19,6 +26,8 @@ Reply = TypeVar("Reply", bound=BaseModel)
 CALL_SECONDS = 900
 """Enough for a local model on a laptop's processor."""
 SHORTEST_REPLY = 256
+MOST_TOKENS = 2_000_000
+"""No request or reply is longer, so a server that counts more is not believed."""
 
 
 class Allowance(Protocol):
@@ -83,13 +92,21 @@ class Chat:
                 "Check its server, or raise limits.run_minutes.",
             ) from None
         self._answered = True
-        self.budget.charge(reply.sent or size, reply.received or estimate_tokens(reply.text))
+        self.budget.charge(
+            _believed(reply.sent) or size, _believed(reply.received) or estimate_tokens(reply.text)
+        )
+        if reply.filtered:
+            raise ModelUnwilling("The provider's content filter stopped the model's reply.")
         if reply.cut_off:
             self.budget.require(size, cap if affordable < cap else 0)
             raise ModelFailed(
                 f"The model's reply was cut off at {cap:,} tokens (model.output_tokens)."
             )
         return reply.text
+
+
+def _believed(count: int) -> int:
+    return count if 0 < count <= MOST_TOKENS else 0
 
 
 def _parse(text: str, shape: type[Reply]) -> Reply:

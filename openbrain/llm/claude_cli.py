@@ -8,7 +8,7 @@ import msgspec
 
 from openbrain.config.settings import Model
 from openbrain.llm.installed import AgentProgram, files, instructions, transcript
-from openbrain.llm.provider import Completion, Message, ModelFailed, Schema
+from openbrain.llm.provider import Completion, Message, ModelFailed, ModelUnwilling, Schema
 
 _DISARMED = (
     *("--tools", ""),
@@ -62,7 +62,8 @@ class ClaudeCli:
         except (msgspec.MsgspecError, IndexError):
             raise self._program.down(done.stderr or done.stdout) from None
         if reply.subtype.startswith("error_max_") or reply.stop_reason == "refusal":
-            raise ModelFailed("Claude Code gave no valid answer to this request.")
+            failure = ModelUnwilling if reply.stop_reason == "refusal" else ModelFailed
+            raise failure("Claude Code gave no valid answer to this request.")
         if reply.is_error or done.returncode:
             raise self._program.down(reply.result or done.stderr or reply.subtype)
         usage, answer = reply.usage, reply.structured_output

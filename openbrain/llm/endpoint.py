@@ -1,6 +1,7 @@
 """What the providers behind a LangChain chat model have in common."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from types import ModuleType
@@ -11,12 +12,13 @@ from langchain_core.messages import AIMessage
 
 from openbrain.config.presets import is_local
 from openbrain.errors import OpenBrainError
-from openbrain.llm.provider import Completion, Message, ModelDown, ModelFailed
+from openbrain.llm.provider import Completion, Message, ModelDown, ModelFailed, ModelUnwilling
 from openbrain.llm.tracing import shielded
 from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
 
 _NEW_KEY = "Run `openbrain init` and give a valid key, or pipe one to `init --yes --key-stdin`."
+_FILTER = re.compile(r"(?i)content[ _](?:filter|policy|management)|moderation|usage polic")
 _REMEDIES = {
     401: _NEW_KEY,
     402: "Add credit with the provider.",
@@ -50,7 +52,7 @@ class Endpoint:
 
     def _failure(self, error: Any) -> OpenBrainError:
         if isinstance(error, self.sdk.APITimeoutError):
-            return ModelFailed(f"The model at {self.url} did not answer in time.")
+            return ModelUnwilling(f"The model at {self.url} did not answer in time.")
         if not isinstance(error, self.sdk.APIStatusError):
             return ModelDown(
                 f"The model at {self.url} cannot be reached.",
@@ -59,7 +61,10 @@ class Endpoint:
         said = self._safe(_message(error.body))
         cause = f"The model at {self.url} answered {error.status_code}: {said}."
         if error.status_code == 403:  # also how a provider's moderation refuses one item
-            return ModelFailed(cause, _NEW_KEY)
+            return ModelUnwilling(cause, _NEW_KEY)
+        filtered = _FILTER.search(str(error.body))
+        if filtered or error.status_code >= 500 or error.status_code in (408, 409):
+            return ModelUnwilling(cause)
         remedy = _REMEDIES.get(error.status_code)
         return ModelDown(cause, remedy) if remedy else ModelFailed(cause)
 
@@ -68,13 +73,14 @@ class Endpoint:
         return shorten(redact(text), 300).rstrip(".")
 
 
-def completion(reply: AIMessage, *, cut_off: bool) -> Completion:
+def completion(reply: AIMessage, *, cut_off: bool, filtered: bool) -> Completion:
     usage = reply.usage_metadata
     return Completion(
         text=json.dumps(reply.tool_calls[0]["args"]) if reply.tool_calls else str(reply.text),
         sent=usage["input_tokens"] if usage else 0,
         received=usage["output_tokens"] if usage else 0,
         cut_off=cut_off,
+        filtered=filtered,
     )
 
 

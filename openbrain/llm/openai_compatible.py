@@ -42,7 +42,9 @@ class OpenAICompatible:
         body = {cap: max_tokens, "response_format": shape, **more}
         reply = self._endpoint.invoke(self._chat, messages, extra_body=body, timeout=seconds)
         about = reply.response_metadata
-        done = completion(reply, cut_off=about.get("finish_reason") == "length")
+        ended = about.get("finish_reason")
+        filtered = ended == "content_filter" or bool(reply.additional_kwargs.get("refusal"))
+        done = completion(reply, cut_off=ended == "length", filtered=filtered)
         ollama = about.get("system_fingerprint") == "fp_ollama"
         refuse_truncation(self._model, messages, done.sent, ollama=ollama)
         return done

@@ -18,6 +18,10 @@ class ModelFailed(OpenBrainError):
     """This request failed. A smaller or different one may work."""
 
 
+class ModelUnwilling(ModelFailed):
+    """A server's error or its content filter stopped this request. It may pass another night."""
+
+
 @dataclass(frozen=True)
 class Completion:
     text: str
@@ -25,6 +29,8 @@ class Completion:
     """Tokens as the provider counted them, or 0 if it did not say. So is `received`."""
     received: int = 0
     cut_off: bool = False
+    filtered: bool = False
+    """A content filter or a refusal ended it, so even a valid text is not the whole answer."""
 
 
 class ModelProvider(Protocol):

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
+from enum import StrEnum
 from typing import Protocol
 
 from openbrain.access.trust import Trust
 from openbrain.config.settings import Owner
 from openbrain.readers.proposals import Proposals
-from openbrain.sources import Item
+from openbrain.sources import Item, Person
 from openbrain.wiki.entries import Entry
 
 
@@ -17,6 +18,33 @@ class Sentence:
     number: int
     """Unique within the batch."""
     text: str
+
+
+class PieceKind(StrEnum):
+    EARLIER = "earlier"
+    """A message of the same thread, from the archive."""
+    QUOTED = "quoted"
+    FORWARD = "forwarded"
+    ATTACHMENT = "attachment"
+    SIGNATURE = "signature"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContextPiece:
+    """Something that the owner would see with an item. It may name and date, but binds nobody."""
+
+    kind: PieceKind
+    author: Person
+    trust: Trust
+    text: str
+    """Only the start of a long one."""
+    ref: str
+    """The stored item that holds it."""
+    title: str = ""
+    """A subject or a file name."""
+    at: datetime | None = None
+    number: int = 0
+    """For a signature, the number by which a fact may cite it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +56,8 @@ class Passage:
     trust: Trust
     thread: int
     sentences: tuple[Sentence, ...]
+    context: tuple[ContextPiece, ...] = ()
+    """Messages oldest first, then attachments, then the signature."""
     related: tuple[str, ...] = ()
     """The ids of the batch's entries that cite this item's thread."""
     before: tuple[str, ...] = ()
@@ -47,6 +77,8 @@ class Batch:
     entries: tuple[Entry, ...] = ()
     """The open commitments, questions, facts and logistics that the passages may bear on."""
     language: str = ""
+    tokens: int = 0
+    """The capacity that it was made for, which is less than the reader's after a failure."""
     verdicts: tuple[tuple[str, bool], ...] = ()
     """Sentences that the owner did or did not take for a commitment, newest first."""
 

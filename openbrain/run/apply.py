@@ -1,4 +1,4 @@
-"""Applying a batch: the wiki, its commit and the queue move in one step."""
+"""Applies a batch: the wiki, its commit and the queue move in one step."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -54,29 +54,27 @@ def apply(
         if any(archive.items.by_id(stored.id) is None for stored, _, _ in taken.items):
             return Applied(0, 0, {}, [])  # forgotten while the model read it; the rest stays queued
         case = case_for(workspace, source, batch, draft)
-        refused = [_logged(source, batch, refusal) for refusal in check(case, proposals)]
+        refused = check(case, proposals)
         _structured(workspace, case, taken)
         _reconsider(draft, taken.reread, case.confirmed)
         for refusal in refused:
-            archive.runs.refuse(run, refusal)
+            archive.runs.refuse(run, logged(source, batch, refusal))
 
         finished = {s.id: waiting for s, waiting, _ in taken.items if s.id not in taken.progress}
         skipped = _set_impostors_aside(archive.queue, taken, batch.owner)
         finished = {item: waiting for item, waiting in finished.items() if item not in skipped}
-        archive.queue.finish(finished)
-        for item, progress in taken.progress.items():
-            archive.queue.advance(item, progress)
         for change in draft.changes.values():
             entry = change.after
             if not change.before and entry and entry.live and entry.kind in _LOOPS:
-                archive.queue.look_again(
-                    set(later_items(entry, archive, case.people, batch.owner)) - finished.keys()
-                )
+                archive.queue.look_again(later_items(entry, archive, case.people, batch.owner))
+        archive.queue.finish(finished)
+        for item, progress in taken.progress.items():
+            archive.queue.advance(item, progress)
         log_changes(draft, source, draft.changes.values())
     states = Counter(waiting.state for waiting in finished.values())
     return Applied(
         states[State.UNREAD] + states[State.REREAD],
-        len(refused),
+        sum(not refusal.redundant for refusal in refused),
         draft.changes,
         list(skipped.values()),
     )
@@ -130,10 +128,15 @@ def _reconsider(draft: Draft, reread: list[Passage], confirmed: set[str]) -> Non
             draft.remove(entry.id)
 
 
-def _logged(source: str, batch: Batch, refusal: Refusal) -> Refused:
+def logged(source: str, batch: Batch, refusal: Refusal, ref: str | None = None) -> Refused:
+    """The record of a refusal. `ref` is the item that it cites, if that is not in the batch."""
     cite = set(refusal.proposal.cite)
-    refs = (p.ref for p in batch.passages if any(s.number in cite for s in p.sentences))
+    refs = (p.ref for p in batch.passages if cite & _numbers(p))
     proposal = f"{refusal.field}: {refusal.proposal.model_dump_json(exclude_defaults=True)}"
     # Tied to an item in any case, so that forgetting the item takes the record with it.
-    ref = next(refs, batch.passages[0].ref if batch.passages else None)
+    ref = ref or next(refs, batch.passages[0].ref if batch.passages else None)
     return Refused(source, ref, redact(shorten(proposal, 500)), redact(refusal.reason))
+
+
+def _numbers(passage: Passage) -> set[int]:
+    return {s.number for s in passage.sentences} | {p.number for p in passage.context if p.number}

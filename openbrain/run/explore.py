@@ -42,7 +42,6 @@ def explore(
 ) -> Iterator[Found]:
     """Whatever the model finds, to be archived and read like any other item."""
     aims = "\n".join([f"Goal: {goal}", *(f"Open question: {text}" for text in questions)])
-    own_words = set(words(" ".join([goal, *questions]))) | STOP_WORDS
     rule = "\nA query may use only the words above." if connector.public else ""
     messages: list[Message] = [("system", prompt("explore")), ("user", aims + rule)]
     leads: dict[str, str] = {}
@@ -54,8 +53,8 @@ def explore(
             asked.add(query)
             if not connector.public:
                 results.append(connector.search(shorten(query, 200)))
-            elif words(query) and set(words(query)) <= own_words:
-                results.append(connector.search(_own_spelling(query, aims)))
+            elif allowed := public_query(query, [goal, *questions]):
+                results.append(connector.search(allowed))
             else:
                 refuse(
                     f"search: {shorten(query, 200)}", "a public query needs the owner's own words"
@@ -74,8 +73,14 @@ def explore(
         messages += [("assistant", step.model_dump_json()), ("user", "\n".join(shown))]
 
 
-def _own_spelling(query: str, aims: str) -> str:
-    """The query rebuilt from the owner's text, so that not even punctuation is the model's."""
+def public_query(query: str, own_texts: Sequence[str]) -> str:
+    """The query rebuilt from the owner's text, or nothing if it has a word that they did not write.
+
+    Not even its punctuation is then the model's.
+    """
+    aims = " ".join(own_texts)
+    if not set(words(query)) <= set(words(aims)) | STOP_WORDS:
+        return ""
     spelled = {" ".join(words(word)): word.strip(".,;:!?\"'()") for word in aims.split()}
     chosen = (" ".join(words(word)) for word in query.split()[:20])
     return " ".join(spelled.get(word, word) for word in chosen if word)

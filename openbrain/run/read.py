@@ -1,6 +1,7 @@
 """Gives each source with something to read a session, one after another."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -48,6 +49,7 @@ class SessionRunner:
     ) -> None:
         self._workspace, self._run, self._budget, self._progress = workspace, run, budget, progress
         self._queue = workspace.archive.queue
+        self._passed_over: dict[str, set[int]] = defaultdict(set)
         self.changes: dict[str, Change] = {}
         self.stopped_by = ""
         """The limit that ended the reading, if one did."""
@@ -58,9 +60,7 @@ class SessionRunner:
         try:
             for _ in range(PASSES):
                 due = [
-                    v
-                    for v in visits
-                    if v.source.name in exploring or self._queue.count(v.source.name)
+                    v for v in visits if v.source.name in exploring or self._has_work(v.source.name)
                 ]
                 for number, visit in enumerate(due):
                     self._budget.start_turn(visit.source.name, sharing=len(due) - number)
@@ -75,9 +75,15 @@ class SessionRunner:
     def _chat(self) -> "Chat | None":
         return chat_for(self._workspace, self._budget)
 
+    def _has_work(self, source: str) -> bool:
+        waiting, passed = self._queue.count(source), self._passed_over[source]
+        if 0 < waiting <= len(passed):
+            return any(each.item not in passed for each in self._queue.pending(source))
+        return waiting > 0
+
     def _session(self, visit: SourceVisit, *, explore: bool) -> None:
         name = visit.source.name
-        if not (explore or self._queue.count(name)):
+        if not (explore or self._has_work(name)):
             return
         # Imported here, so that a quiet night never loads LangGraph or a model's client.
         from openbrain.llm.tracing import tracing
@@ -90,6 +96,7 @@ class SessionRunner:
             reader=reader_for(self._workspace, self._chat),
             chat=self._chat,
             explorable=_GuardedTools(visit) if explore else None,
+            passed_over=self._passed_over[name],
             store=lambda found: visit.intake.store(found.items),
             applied=lambda applied: self._record(visit, applied),
             on_error=visit.report.fail,
@@ -103,6 +110,7 @@ class SessionRunner:
             raise
         finally:
             visit.report.skipped += session.recovery.set_aside
+            visit.report.notices += session.recovery.put_off
         if explore and not visit.report.error:
             self._workspace.archive.set_note(f"explored {name}", json.dumps(self._aims(visit)))
 

@@ -1,19 +1,22 @@
 """Tells a model that does not work from an item that it cannot read, in few calls."""
 
+import json
 from collections.abc import Callable
 from dataclasses import replace
 
 from openbrain.access.trust import Trust
-from openbrain.archive.queue import Queue
-from openbrain.llm.provider import ModelDown, ModelFailed
+from openbrain.llm.provider import ModelDown, ModelFailed, ModelUnwilling
 from openbrain.readers.batch import Batch, Passage, Sentence
 from openbrain.run.triage import MOST_ITEMS, Backlog, Selection
 from openbrain.sources.item import Item
+from openbrain.workspace import Workspace
 
 STRIKES = 3
 """This many items failing in a row are the model's fault."""
 SMALLEST_PART = 800
 """In tokens. A longer item that fails is tried again in parts."""
+PATIENCE = 14
+"""On so many days an item is tried that a server's error or a content filter stops."""
 REMEDY = "The items stay queued. Check the model, or choose another with `openbrain init`."
 
 
@@ -21,13 +24,16 @@ class Recovery:
     """Shrinks batches after a failure and lets them grow again."""
 
     def __init__(
-        self, capacity: int, read: Callable[[Batch], object], backlog: Backlog, queue: Queue
+        self, capacity: int, read: Callable[[Batch], object], backlog: Backlog, workspace: Workspace
     ) -> None:
         """`read` asks the model for its final answer to a batch, or raises `ModelFailed`."""
-        self._capacity, self._read, self._backlog, self._queue = capacity, read, backlog, queue
+        self._capacity, self._read, self._backlog = capacity, read, backlog
+        self._workspace, self._queue = workspace, workspace.archive.queue
         self.tokens, self.passages = capacity, MOST_ITEMS
         self.set_aside: list[str] = []
-        self._suspects: dict[int, tuple[str, str]] = {}
+        self.put_off: list[str] = []
+        """The items that stay queued for another night, each with the reason."""
+        self._suspects: dict[int, tuple[str, ModelFailed]] = {}
         self._last_failure: tuple[Batch, ModelFailed] | None = None
 
     def failed(self, taken: Selection, batch: Batch, failure: ModelFailed) -> None:
@@ -54,16 +60,26 @@ class Recovery:
             self._put_aside()
 
     def _put_aside(self) -> None:
-        for item, (ref, reason) in self._suspects.items():
-            self._queue.put_aside(item, reason)
-            self.set_aside.append(f"{ref}: {reason}")
+        for item, (ref, failure) in self._suspects.items():
+            if isinstance(failure, ModelUnwilling) and self._days_tried(item) < PATIENCE:
+                self.put_off.append(f"{ref} is unread, and the next run tries it. {failure.cause}")
+            else:
+                self._queue.put_aside(item, failure.cause)
+                self.set_aside.append(f"{ref}: {failure.cause}")
         self._suspects.clear()
+
+    def _days_tried(self, item: int) -> int:
+        """Count today as a day on which a working model would not read the item."""
+        archive, key = self._workspace.archive, f"unwilling {item}"
+        days = {*json.loads(archive.note(key) or "[]"), str(self._workspace.settings.today())}
+        archive.set_note(key, json.dumps(sorted(days)))
+        return len(days)
 
     def _suspect(self, taken: Selection, batch: Batch, failure: ModelFailed) -> None:
         ref = taken.passages[0].ref
         waiting = next(waiting for stored, waiting, _ in taken.items if stored.ref == ref)
         self._backlog.passed_over.add(waiting.item)
-        self._suspects[waiting.item] = ref, failure.cause
+        self._suspects[waiting.item] = ref, failure
         self._queue.fail(waiting.item, failure.cause)
         self.tokens, self.passages = self._capacity, 1  # its size was not the trouble
         if waiting.failure:  # it failed on an earlier night too, and all else has been tried

@@ -12,9 +12,10 @@ from openbrain.text.words import keywords
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.people import People
 
-SECOND_LOOKS = 6
-"""The most items that a new loop sends back to a reader from its thread, and from others."""
+SECOND_LOOKS = 8
+"""The most items that a new loop sends back to a reader from other threads."""
 SEARCHED = 60
+_IN_ANY_SUBJECT = keywords("re fw fwd aw wg")
 
 
 def with_entries(
@@ -34,7 +35,7 @@ def with_entries(
         own = keywords(entry.text)
         shared = len(own & said) / (len(own) or 1)
         cited = threads & {archive.items.thread_of(evidence.ref) for evidence in entry.evidence}
-        party = bool(entry.party and entry.party.address and entry.party.address in present)
+        party = any(each.address in present for each in entry.parties if each.address)
         if cited or party or shared >= least:
             loop = entry.two_sided or entry.kind is Kind.QUESTION
             scored.append((4 * bool(cited) + party + shared + loop, entry, cited))
@@ -59,33 +60,38 @@ def with_entries(
 
 
 def later_items(entry: Entry, archive: Archive, people: People, owner: Owner) -> list[int]:
-    """Items that came after the entry's last evidence, and may close or answer it."""
-    last = archive.items.get(entry.evidence[-1].ref) if entry.evidence else None
-    if last is None:
+    """The items that were read before the entry was made, came after it, and may end it."""
+    cited = [stored for each in entry.evidence if (stored := archive.items.get(each.ref))]
+    if not cited:
         return []
-    wanted = keywords(f"{entry.text} {last.item.title}")
-    find, after = archive.find, last.item.at
+    first, find = cited[0], archive.find
+    named = keywords(entry.text)
+    wanted, after = named | keywords(first.item.title) - _IN_ANY_SUBJECT, first.item.at
 
-    def shared(stored: Stored) -> int:
-        return len(wanted & keywords(f"{stored.item.title} {stored.item.text[:20_000]}"))
+    def shared(stored: Stored, sought: frozenset[str] = wanted) -> int:
+        item = stored.item
+        return len(sought & keywords(" ".join([item.title, item.text[:20_000], *item.attachments])))
 
-    party = people.aliases(entry.party.address if entry.party else last.item.author.address)
-    # Only the owner and the other party can change a loop, so nobody else's mail is paid for twice.
-    others = [
+    addresses = [party.address for party in entry.parties] or [first.item.author.address]
+    between = [
         stored
-        for address in party
+        for address in dict.fromkeys(alias for a in addresses for alias in people.aliases(a))
         if not owner.has_address(address)
         for stored in find.later_between(address, after, SEARCHED)
-        if shared(stored) >= 1
     ]
-    written = find.later_sent(after, SEARCHED) + find.later_documents(after, SEARCHED)
-    others += (s for s in written if shared(s) >= 2)
-    elsewhere = {s.id: shared(s) for s in others if s.thread != last.thread}
-    closest = sorted(elsewhere, key=lambda item: -elsewhere[item])[:SECOND_LOOKS]
-    return [
-        stored.id for stored in find.later_in_thread(last.thread, after, SECOND_LOOKS)
-    ] + closest
+    anyones = find.later_messages(after, 4 * SEARCHED) + find.later_documents(after, SEARCHED)
+    scores = {s.id: shared(s) for s in anyones if shared(s, named) >= 2}
+    # The next word from either side may be "here it is", with nothing else in common.
+    scores |= {s.id: shared(s) + 1 for rank, s in enumerate(between) if shared(s) or rank < 2}
+    in_thread = [
+        stored.id
+        for thread in dict.fromkeys(stored.thread for stored in cited)
+        for stored in find.later_in_thread(thread, after, 2 * SECOND_LOOKS)
+    ]
+    elsewhere = sorted(scores.keys() - in_thread, key=lambda item: (-scores[item], item))
+    return in_thread + elsewhere[:SECOND_LOOKS]
 
 
 def _keywords(passage: Passage) -> frozenset[str]:
-    return keywords(" ".join([passage.item.title, *(s.text for s in passage.sentences)]))
+    item = passage.item
+    return keywords(" ".join([item.title, *item.attachments, *(s.text for s in passage.sentences)]))

@@ -14,8 +14,8 @@ from openbrain.llm.budget import Budget, Spent
 from openbrain.llm.chat import Chat
 from openbrain.llm.provider import ModelFailed
 from openbrain.readers.batch import Batch, Reader, Turn
-from openbrain.readers.model import render_entries
 from openbrain.readers.proposals import Proposals
+from openbrain.readers.rendering import render_entries
 from openbrain.run import apply, explore, feeds
 from openbrain.run.recovery import Recovery
 from openbrain.run.related import with_entries
@@ -24,6 +24,7 @@ from openbrain.sources.connector import Explorable, Found
 from openbrain.sources.item import Genre
 from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
+from openbrain.wiki.candidates import verdicts
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.history import run_action
@@ -33,11 +34,12 @@ from openbrain.workspace import Workspace, goal_of, prompt
 
 LOOK_UP_ROUNDS = 2
 QUERIES_A_ROUND = 3
-TOKENS_AN_ENTRY = 40
-MOST_ENTRIES = 400
+MOST_ENTRIES = 2000
+MOST_SHOWN = 80
+"""Of the entries that a batch may bear on, to a model."""
 MOST_REPAIRED = 30
 REJECTIONS_SHOWN = 8
-_SHOWN = (Kind.COMMITMENT, Kind.QUESTION, Kind.FACT, Kind.LOGISTICS)
+_SHOWN = (Kind.COMMITMENT, Kind.REPLY, Kind.CANDIDATE, Kind.QUESTION, Kind.FACT, Kind.LOGISTICS)
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,8 @@ class SessionTools:
     reader: Reader
     chat: Chat | None
     explorable: Explorable | None
+    passed_over: set[int]
+    """The items that the model failed on tonight, which no session tries again."""
     store: Callable[[Found], object]
     applied: Callable[[apply.Applied], object]
     on_error: Callable[[str], object]
@@ -77,12 +81,14 @@ class SourceSession:
         self._brief = brief_for_readers(workspace, draft)
         self._interests = feeds.Interests(workspace.brief(), source.goal)
         trust = TrustBook(workspace.settings.owner, self._archive.items, People(draft))
-        self._backlog = Backlog(self._archive, source.name, trust, self._interests)
+        self._backlog = Backlog(
+            self._archive, source.name, trust, self._interests, tools.passed_over
+        )
         self.recovery = Recovery(
             tools.reader.capacity,
             lambda batch: self._propose(batch, (), final=True),
             self._backlog,
-            self._archive.queue,
+            workspace,
         )
         self._questions: list[Entry] = []
 
@@ -107,8 +113,9 @@ class SourceSession:
         budget, reader, recovery = self._tools.budget, self._tools.reader, self.recovery
         if budget.turn_is_over():
             return SessionState()
+        affordable = budget.tokens_left_in_turn() if reader.converses else None
         taken = self._backlog.take(
-            recovery.tokens * 3 // 4, recovery.passages, apart=reader.converses
+            recovery.tokens * 3 // 4, recovery.passages, affordable=affordable
         )
         if taken is None:
             recovery.finish()
@@ -122,7 +129,7 @@ class SourceSession:
             (entry for entry in live if entry.id not in hidden and taken.passages),
             self._archive,
             People(draft),
-            most=min(MOST_ENTRIES, recovery.tokens // 4 // TOKENS_AN_ENTRY),
+            most=MOST_SHOWN if reader.converses else MOST_ENTRIES,
         )
         batch = Batch(
             owner=settings.owner,
@@ -132,6 +139,8 @@ class SourceSession:
             passages=tuple(sorted(passages, key=lambda passage: passage.item.at)),
             entries=tuple(entries),
             language=settings.language,
+            tokens=recovery.tokens,
+            verdicts=verdicts(draft),
         )
         return SessionState(taken, batch)
 
@@ -150,7 +159,10 @@ class SourceSession:
             return SessionState()
         if not proposals.look_up:
             self.recovery.succeeded()
-        return replace(state, proposals=proposals)
+        # What came with a request for a look-up stands, unless the new reply has its own.
+        kept = {name: sent for name, sent in state.proposals if not getattr(proposals, name)}
+        kept.pop("look_up", None)
+        return replace(state, proposals=proposals.model_copy(update=kept))
 
     def look_up(self, state: SessionState) -> SessionState:
         from openbrain.access.audience import Audience

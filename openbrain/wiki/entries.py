@@ -73,6 +73,8 @@ class Entry:
     direction: Direction = Direction.I_OWE
     basis: Basis = Basis.PROMISED
     party: Party | None = None
+    others: tuple[Party, ...] = ()
+    """Who else stands on the party's side, when one request went to several people."""
     due: date | None = None
     wording: str = ""
     """A deadline that code could not turn into a date, as it was written."""
@@ -98,6 +100,8 @@ class Entry:
     """What a question's answer would change, or why a find was kept."""
     answer: str = ""
     evidence: tuple[Evidence, ...] = ()
+    leads: tuple[Evidence, ...] = ()
+    """Stored passages that may answer a question, best first."""
     notes: tuple[str, ...] = ()
     """Any other lines under it, as the owner typed them."""
     written: tuple[str, ...] = field(default=(), compare=False, repr=False)
@@ -111,6 +115,10 @@ class Entry:
     def two_sided(self) -> bool:
         """Whether it has a direction and another party."""
         return self.kind in (Kind.COMMITMENT, Kind.REPLY, Kind.CANDIDATE)
+
+    @property
+    def parties(self) -> tuple[Party, ...]:
+        return (self.party, *self.others) if self.party else self.others
 
     @property
     def archived(self) -> bool:

@@ -38,7 +38,9 @@ ROLES = {
 _ROLE_WORDS = {meaning: words for words, meaning in ROLES.items()}
 _NOBODY = "someone"
 _LINKED = re.compile(r'\[(.*)\]\(([^\s()]+\.md)(?: "([^"]*)")?\)')
-_ADDRESSED = re.compile(r"(.*) \(([^\s()]*[@:][^\s()]*)\)")
+_ADDRESS = r"[^\s()]*[@:][^\s()]*"
+_ADDRESSED = re.compile(rf"(.*) \(({_ADDRESS})\)")
+_IN_ADDRESS = "@:+'"
 
 
 def role(entry: Entry) -> str:
@@ -66,13 +68,26 @@ def _write_party(entry: Entry) -> str:
     if party is None:
         usual = (entry.direction, entry.basis) == ROLES["promised to"]
         return "" if usual or not entry.two_sided else f"{role(entry)} {_NOBODY}"
-    who, address = escape(party.name or party.address), quote(party.address, safe="@:+'")
+    who, address = escape(party.name or party.address), quote(party.address, safe=_IN_ADDRESS)
     if party.page:
         title = f' "{address}"' if address else ""
         who = f"[{who}]({relative(party.page, entry.page)}{title})"
     elif address and not (party.name == party.address == address and "@" in address):
         who = f"{who} ({address})"
     return f"{role(entry)} {who}"
+
+
+def _read_others(found: re.Match[str], _page: str) -> Values:
+    listed = re.findall(rf"(.+?) \(({_ADDRESS})\)(?:, |$)", found[1])
+    return {"others": tuple(Party(unescape(name), unquote(address)) for name, address in listed)}
+
+
+def _write_others(entry: Entry) -> str:
+    listed = (
+        f"{escape(other.name or other.address)} ({quote(other.address, safe=_IN_ADDRESS)})"
+        for other in entry.others
+    )
+    return f"together with {', '.join(listed)}" if entry.others else ""
 
 
 def _read_date(typed: str) -> date:
@@ -129,6 +144,7 @@ FIELDS = (
         _read_party,
         _write_party,
     ),
+    Field(re.compile(rf"together with (.+ \({_ADDRESS}\))", re.I), _read_others, _write_others),
     Field(re.compile(rf"\(?due:?\s+(?:({TYPED_DATE})(?!\d).*|(.+))", re.I), _read_due, _write_due),
     _simple("on", "on {}", TYPED_DATE, _read_date, str),
     _simple("snoozed", "snoozed until {}", TYPED_DATE, _read_date, str),

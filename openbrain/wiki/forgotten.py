@@ -123,6 +123,12 @@ def entry_left(entry: Entry, ledger: Ledger) -> Entry | None:
     return replace(
         entry,
         text=text_left(entry.text, ledger),
+        others=tuple(other for other in entry.others if not ledger.forgotten(other.address)),
+        leads=tuple(
+            replace(lead, quote=text_left(lead.quote, ledger))
+            for lead in entry.leads
+            if not ledger.forgotten(lead.ref, f"{lead.ref} {lead.quote}")
+        ),
         evidence=tuple(replace(e, quote=text_left(e.quote, ledger)) for e in kept),
         wording="" if any(entry.wording in cited.quote for cited in lost) else entry.wording,
         probably_done="" if ledger.forgotten(entry.probably_done) else entry.probably_done,

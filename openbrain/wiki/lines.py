@@ -22,6 +22,7 @@ _DOT = " · "
 _TYPED_DUE = re.compile(rf"(?:[,;]? ?[—–-])?[,;]? (?=\(?due:? (?:{TYPED_DATE})\)?\.?$)", re.I)
 _WHY = re.compile(r"\s*(?:- )?Why it matters: (.*)")
 _ANSWER = re.compile(r"\s*(?:[-*>] )?[*_]{0,2}answer[*_]{0,2} ?:[*_]{0,2}(.*)", re.I)
+_LEAD = re.compile(r"\s*[-*+] \[ ?([xX✓✔]?) ?\] Lead: (.*)")
 _STATUS = {"": Status.OPEN, "-": Status.DROPPED}
 _BOXES = {Status.OPEN: "[ ] ", Status.DONE: "[x] ", Status.DROPPED: "[-] "}
 
@@ -98,11 +99,12 @@ def write_entry(entry: Entry) -> tuple[str, ...]:
     written = entry.written or ("### ?" if question else "- ?",)
     found = read_entry(written, entry.page, "", entry.kind)  # what the line says by itself
     if not entry.written or any(
-        getattr(found, a) != getattr(entry, a) for a in ("why", "notes", "answer")
+        getattr(found, a) != getattr(entry, a) for a in ("why", "notes", "answer", "leads")
     ):
         children = _write_children(entry, written[1:])
     elif found.evidence != entry.evidence:
-        children = _with_evidence(entry, written[1:])
+        rewrite = _write_children if any(map(_read_lead, written)) else _with_evidence
+        children = rewrite(entry, written[1:])
     else:
         children = list(written[1:])
     return (_write_head(entry, found), *children)
@@ -110,7 +112,9 @@ def write_entry(entry: Entry) -> tuple[str, ...]:
 
 def mirror(entry: Entry, page: str) -> tuple[str, ...]:
     """The entry without its evidence, for a generated list. A tick there reaches the real one."""
-    return write_entry(replace(entry, page=page, section="", evidence=(), notes=(), written=()))
+    return write_entry(
+        replace(entry, page=page, section="", evidence=(), leads=(), notes=(), written=())
+    )
 
 
 def write_evidence(evidence: Evidence) -> str:
@@ -153,11 +157,15 @@ def _without_typed_date(piece: str) -> str:
 
 
 def _read_children(lines: Sequence[str], *, answerable: bool) -> Values:
+    """A lead that the owner has ticked is the answer, and its evidence."""
     why, evidence, notes = "", [], []
+    leads, accepted = list[Evidence](), list[Evidence]()
     answer: list[str] | None = None
     for line in filter(str.strip, lines):
         if cited := read_evidence(line):
             evidence.append(cited)
+        elif answerable and (lead := _read_lead(line)):
+            (accepted if lead[1] else leads).append(lead[0])
         elif reason := _WHY.match(line):
             why = unescape(reason[1].strip())
         elif answerable and (typed := _ANSWER.match(line)):
@@ -168,10 +176,19 @@ def _read_children(lines: Sequence[str], *, answerable: bool) -> Values:
             notes.append(line.removesuffix("\r"))
     return {
         "why": why,
-        "evidence": tuple(evidence),
+        "evidence": tuple(dict.fromkeys(evidence + accepted) if accepted else evidence),
+        "leads": tuple(leads),
         "notes": tuple(notes),
-        "answer": unescape(" ".join(" ".join(answer or []).split())),
+        "answer": unescape(" ".join(" ".join(answer or []).split()))
+        or " ".join(lead.quote for lead in accepted),
     }
+
+
+def _read_lead(line: str) -> tuple[Evidence, bool] | None:
+    """The lead on this line, and whether it is ticked."""
+    found = _LEAD.match(line)
+    cited = read_evidence(f"- {found[2]}") if found else None
+    return (cited, bool(found[1])) if found and cited else None
 
 
 def _with_evidence(entry: Entry, written: Sequence[str]) -> list[str]:
@@ -193,11 +210,16 @@ def _write_children(entry: Entry, written: Sequence[str]) -> list[str]:
     indent = "" if question else "  "
     lines = [f"{indent}- Why it matters: {escape(entry.why)}"] if entry.why else []
     lines += _evidence_lines(entry, written)
+    lines += (f"- [ ] Lead: {write_evidence(lead)[2:]}" for lead in entry.leads)
     lines += entry.notes
     if not question:
         return lines
     start = next((i for i, line in enumerate(written) if _ANSWER.match(line)), len(written))
-    answer = [line for line in written[start:] if not (read_evidence(line) or _WHY.match(line))]
+    answer = [
+        line
+        for line in written[start:]
+        if not (read_evidence(line) or _WHY.match(line) or _read_lead(line))
+    ]
     if not entry.answer or _read_children(answer, answerable=True)["answer"] != entry.answer:
         answer = [f"Answer: {escape(entry.answer)}".rstrip()]
     return ["", *lines, "", *answer] if lines else ["", *answer]

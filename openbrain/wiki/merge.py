@@ -5,7 +5,7 @@ from typing import Any
 
 from openbrain.wiki.entries import Entry
 
-_LISTS = ("evidence", "notes")
+_LISTS = ("evidence", "leads", "notes")
 
 
 def merged(base: Entry | None, ours: Entry | None, theirs: Entry | None) -> Entry | None:

@@ -8,6 +8,8 @@ from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 
 MOST_ACTIVE = 10
+MOST_A_NIGHT = 3
+"""New questions that OpenBrain thinks of itself."""
 STALE_AFTER = timedelta(days=21)
 
 
@@ -18,6 +20,11 @@ def is_active(question: Entry) -> bool:
 
 def active_questions(draft: Draft) -> list[Entry]:
     return list(filter(is_active, draft.entries(Kind.QUESTION)))
+
+
+def asked_today(draft: Draft) -> int:
+    """How many questions were raised today, with those that are answered or deleted already."""
+    return sum(q.on == draft.today for q in draft.entries(Kind.QUESTION, archived=True))
 
 
 def retire_questions(draft: Draft) -> None:

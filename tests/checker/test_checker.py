@@ -180,7 +180,7 @@ def test_a_stranger_reaches_only_unconfirmed_entries(maya, model):
     ]
 
 
-def test_history_signatures_bulk_and_secrets_never_reach_the_model(maya, model):
+def test_bulk_and_secrets_never_reach_the_model_and_history_cannot_be_cited(maya, model):
     maya.mail(
         PRIYA,
         "The password is hunter2!x9.\n\n-- \nHead of Llamas\n\nOn Mon, Tom wrote:\n> Old words.",
@@ -192,7 +192,8 @@ def test_history_signatures_bulk_and_secrets_never_reach_the_model(maya, model):
     maya.run()
     sent = " ".join(prompt.text for prompt in model.prompts)
     assert "Amount due" in sent
-    assert not any(words in sent for words in ("hunter2", "Llamas", "Old words", "Ten tips"))
+    assert not any(words in sent for words in ("hunter2", "Ten tips"))
+    assert "Old words" in sent and not any(prompt.cite("Old words") for prompt in model.prompts)
 
 
 def test_mail_forges_no_markup_and_no_escape(maya, model):

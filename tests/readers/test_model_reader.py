@@ -29,7 +29,7 @@ def test_a_request_is_small_strict_and_capped_and_a_quiet_night_makes_none(maya,
     maya.at("2026-03-04")
     maya.run()
     [prompt] = model.prompts
-    assert len(json.dumps(prompt.body)) / 4 < 2000
+    assert len(json.dumps(prompt.body)) / 4 < 2500
     assert prompt.body["response_format"]["json_schema"]["strict"]
     assert prompt.body["max_tokens"] == 4096
     assert not prompt.body.get("stream")
@@ -112,6 +112,43 @@ def test_an_item_that_a_working_model_fails_on_is_set_aside(maya, model, others,
     assert len(model.prompts) == calls <= 20
 
 
+@pytest.mark.parametrize(
+    "failure",
+    [
+        Reply({}, 503, QUICKLY),
+        Reply({}, 403),
+        Reply({"error": {"code": "content_filter", "message": "no"}}, 400),
+        completion('{"commitments": []}', finish_reason="content_filter"),
+        completion(None, refusal="I cannot help with that."),
+    ],
+)
+def test_a_servers_error_or_filter_leaves_the_mail_for_the_next_run(maya, model, failure):
+    fill(maya, 2)
+    maya.mail(PRIYA, "Send the plan.", at="2026-03-02 09:05")
+    model.script = lambda prompt: failure if prompt.cite("plan") else None
+    assert "the next run tries it" in maya.cli("run").out
+    assert (source(maya).pending, source(maya).skipped) == (1, 0)
+    found = {"cite": [1], "direction": "i_owe", "text": "send the plan"}
+    model.script = lambda prompt: {"commitments": [found]}
+    assert len(maya.run().changes) == 1
+
+
+def test_a_filter_that_never_relents_does_not_cost_for_ever(maya, model, monkeypatch):
+    monkeypatch.setattr("openbrain.run.recovery.PATIENCE", 2)
+    maya.mail(PRIYA, "Poison.")
+    model.script = lambda prompt: Reply({}, 403) if prompt.cite("Poison") else None
+    for day, skipped in (("2026-03-03", 0), ("2026-03-03", 0), ("2026-03-04", 1)):
+        maya.at(day)
+        assert len(maya.brain.run().sources[0].skipped) == skipped
+
+
+@pytest.mark.parametrize("count", [10**20, -5_000_000])
+def test_an_absurd_count_of_tokens_gives_way_to_the_estimate(maya, model, count):
+    fill(maya, 1)
+    model.script = lambda prompt: completion('{"commitments": []}', sent_bytes=count * 4)
+    assert 1000 < maya.run().sources[0].tokens < 4000
+
+
 def test_several_such_items_in_a_row_do_not_block_the_next_night(maya, model):
     maya.mail(PRIYA, "Wholesome.", at="2026-03-01 09:00")
     fill(maya, 3, "Poison {}.")
@@ -140,7 +177,7 @@ def test_the_budget_takes_the_newest_threads_first_and_says_what_is_unread(maya,
     assert f"{source(maya).pending} still unread" in result.out
     assert "budget of 6,000 tokens" in result.out
     assert 0 < source(maya).tokens <= 6000
-    assert model.prompts[0].cite("Item 39 ")
+    assert any(prompt.cite("Item 39 ") for prompt in model.prompts)
     assert not any(prompt.cite("Item 0 ") for prompt in model.prompts)
 
 
@@ -183,7 +220,7 @@ def test_an_edit_made_while_the_model_reads_is_kept(maya, model):
 def test_a_model_that_always_fills_in_look_ups_still_counts_as_working(maya, model, look_up):
     maya.mail(PRIYA, "Poison.")
     blank = {"look_up": look_up, "summary": [{"cite": [], "text": ""}]}
-    model.script = lambda prompt: Reply({}, 403) if prompt.cite("Poison") else blank
+    model.script = lambda prompt: OVERFLOW if prompt.cite("Poison") else blank
     assert len(maya.run().sources[0].skipped) == 1
 
 

@@ -59,7 +59,7 @@ def test_the_order_of_arrival_does_not_change_the_result(maya, closure_first):
     assert [c.status for c in maya.brain.commitments(all=True)] == ["done"]
 
 
-def test_a_new_loop_is_weighed_against_those_who_can_close_it_and_nobody_else(maya, model):
+def test_a_new_loop_is_weighed_against_the_later_items_that_may_end_it(maya, model):
     maya.mail(MAYA, "I will be at the board dinner.", "Seats", "2026-03-02 15:00", to=STRANGER)
     maya.mail(TOM, "The board dinner has a new menu.", "Menu", "2026-03-02 16:00", Cc=PRIYA)
     maya.mail(MAYA, "Lunch was good.", "Lunch", "2026-03-02 17:00", to=TOM)
@@ -71,7 +71,10 @@ def test_a_new_loop_is_weighed_against_those_who_can_close_it_and_nobody_else(ma
     model.script = lambda _: {"commitments": [opening] if len(model.prompts) == 1 else []}
     maya.run()
     _, again = model.prompts
-    assert list(again.sentences.values()) == ["I will be at the board dinner."]
+    assert list(again.sentences.values()) == [
+        "I will be at the board dinner.",
+        "The board dinner has a new menu.",
+    ]
 
 
 @pytest.mark.parametrize("closure_first", [True, False])
