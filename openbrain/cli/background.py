@@ -18,7 +18,7 @@ def when_due(run: Callable[[], "RunReport"]) -> "RunReport | None":
     home = Home()
     try:
         settings = load_settings(home)
-        report = run() if due.is_due(home, settings) else None
+        report = _unattended(run) if due.is_due(home, settings) else None
     except OpenBrainError:
         _announce_failure(home, [])
         raise
@@ -29,6 +29,14 @@ def when_due(run: Callable[[], "RunReport"]) -> "RunReport | None":
 
         send_digest(home)
     return report
+
+
+def _unattended(run: Callable[[], "RunReport"]) -> "RunReport":
+    from openbrain.schedule.awake import kept_awake, wait_for_network
+
+    with kept_awake():
+        wait_for_network()
+        return run()
 
 
 def _announce_failure(home: Home, sources: list[str]) -> None:

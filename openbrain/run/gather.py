@@ -13,9 +13,11 @@ from msgspec.structs import replace
 from openbrain.archive.items import identity_of
 from openbrain.archive.runs import Usage
 from openbrain.config.settings import Source
+from openbrain.config.timeout import within
 from openbrain.errors import OpenBrainError, SourceError
 from openbrain.run.report import SourceReport
 from openbrain.sources import Connector, Item, Page, Person, Skip
+from openbrain.sources.folders import ALLOW_ACCESS
 from openbrain.text.clean import one_line, printable, shorten
 from openbrain.text.digest import digest
 from openbrain.text.redact import redact
@@ -25,6 +27,8 @@ from openbrain.workspace import Workspace
 
 MAX_TEXT = 5_000_000
 """Characters in one item: more than a long book."""
+LAST_PAGE_SECONDS = 300.0
+"""How long a page may still take once its source's share of the time is up."""
 BEGINNING = datetime(1970, 1, 2, tzinfo=UTC)
 
 log = logging.getLogger(__name__)
@@ -49,7 +53,7 @@ class Intake:
     ) -> None:
         name, sources = self._source.name, self._archive.sources
         reach = self._reach(connector, since)
-        for page in _pages(name, connector, sources.cursor(name), reach):
+        for page in _pages(name, connector, sources.cursor(name), reach, deadline):
             items = self._prepared(page.items)
             with self._archive.transaction():
                 self._add(items)
@@ -134,11 +138,23 @@ def connector_errors(source: str) -> Iterator[None]:
 
 
 def _pages(
-    source: str, connector: Connector, cursor: dict[str, str], since: datetime
+    source: str, connector: Connector, cursor: dict[str, str], since: datetime, deadline: float
 ) -> Iterator[Page]:
-    """Only the connector's own faults are caught, not those of storing what it gave."""
+    """Yield the connector's pages. One that hangs fails its source, and the night goes on.
+
+    Only the connector's own faults are caught, not those of storing what it gave.
+    """
     with connector_errors(source):
-        yield from connector.fetch(cursor, since)
+        pages = iter(connector.fetch(cursor, since))
+        while True:
+            seconds = max(0, deadline - time.monotonic()) + LAST_PAGE_SECONDS
+            try:
+                page = within(seconds, lambda: next(pages, None))
+            except TimeoutError:
+                raise SourceError(f"{source} stopped answering.", ALLOW_ACCESS) from None
+            if page is None:
+                return
+            yield page
 
 
 def _fit_to_store(item: Item) -> Item | Skip:

@@ -1,5 +1,6 @@
 """Reading what is new in a local file or folder, for every connector that takes a `path`."""
 
+import errno
 import hashlib
 import os
 import stat
@@ -8,11 +9,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from openbrain.config.timeout import within
 from openbrain.errors import SourceError
 from openbrain.sources.connector import Context, Page, Skip
 from openbrain.sources.item import Item
 
 __all__ = ["Bookmark", "File", "Folder", "is_visible"]
+
+OPENING_SECONDS = 20.0
+ALLOW_ACCESS = (
+    "On a Mac, allow the dialog that asks for this folder, or add your terminal and OpenBrain's "
+    "Python under System Settings > Privacy & Security > Full Disk Access. Then run "
+    "`openbrain doctor`. A network drive must be connected."
+)
 
 _PAGE_ITEMS = 200
 _PAGE_CHARACTERS = 8_000_000
@@ -117,15 +126,10 @@ class Folder:
     def _list(self) -> tuple[list[File], list[Skip]]:
         if self._is_home(str(self.root)):
             raise SourceError(f"{self.root} is inside the brain's own folder.", self._remedy)
-        try:
-            status = self.root.stat()
-            if stat.S_ISREG(status.st_mode):
-                name = _storable(self.root.name)
-                return [File(str(self.root), name, status.st_size, status.st_mtime_ns)], []
-            os.scandir(self.root).close()
-        except OSError as error:
-            cause = f"{self.root} cannot be read: {error.strerror}."
-            raise SourceError(cause, self._remedy) from error
+        status = self._open_root()
+        if stat.S_ISREG(status.st_mode):
+            name = _storable(self.root.name)
+            return [File(str(self.root), name, status.st_size, status.st_mtime_ns)], []
         files: list[File] = []
         unreadable: list[Skip] = []
         seen = {os.path.realpath(self.root)}
@@ -138,6 +142,26 @@ class Folder:
                 unreadable.append(_unreadable(_storable(location), error))
         files.sort(key=lambda file: (-file.mtime_ns, file.name))
         return files, unreadable
+
+    def _open_root(self) -> os.stat_result:
+        """Prove in bounded time that the path opens, since a Mac may first ask its owner."""
+
+        def touch() -> os.stat_result:
+            status = self.root.stat()
+            (
+                self.root.open("rb") if stat.S_ISREG(status.st_mode) else os.scandir(self.root)
+            ).close()
+            return status
+
+        try:
+            return within(OPENING_SECONDS, touch)
+        except TimeoutError:
+            cause = f"{self.root} did not open within {OPENING_SECONDS:g} seconds."
+            raise SourceError(cause, ALLOW_ACCESS) from None
+        except OSError as error:
+            # A Mac's privacy rules refuse with EPERM, and a file's own mode with EACCES.
+            remedy = ALLOW_ACCESS if error.errno == errno.EPERM else self._remedy
+            raise SourceError(f"{self.root} cannot be read: {error.strerror}.", remedy) from error
 
     def _scan(
         self, location: str, prefix: str, files: list[File], seen: set[str]
