@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 from imapclient import IMAPClient, exceptions, imap_utf7
 
 from openbrain.sources import Context, SourceError, shorten
-from openbrain.sources.http import MAIL_SECONDS, Service, Unavailable
+from openbrain.sources.http import MAIL_SECONDS, Service, Unavailable, tls
 
 from .account import ImapAccount
 
@@ -117,13 +117,13 @@ class ImapSession:
 
     def _connect(self) -> IMAPClient:
         host, port, user, security, _ = self.account
-        tls = None if security == "none" else self._tls()
+        context = None if security == "none" else self._tls()
         self._client = client = IMAPClient(
-            host, port, ssl=security == "tls", ssl_context=tls, timeout=self._service.timeout
+            host, port, ssl=security == "tls", ssl_context=context, timeout=self._service.timeout
         )
         client.normalise_times = False
         if security == "starttls":
-            client.starttls(tls)
+            client.starttls(context)
         # imaplib can put only plain ASCII into LOGIN, and does not quote the user.
         both = user + self._password
         fits = both.isascii() and both.isprintable() and set(user).isdisjoint(' "\\(){%*')
@@ -135,11 +135,10 @@ class ImapSession:
         return client
 
     def _tls(self) -> ssl.SSLContext:
-        ca_file = self.account.ca_file
+        if not (ca_file := self.account.ca_file):
+            return tls()
         try:
-            return ssl.create_default_context(
-                cafile=Path(ca_file).expanduser() if ca_file else None
-            )
+            return ssl.create_default_context(cafile=Path(ca_file).expanduser())
         except OSError as error:
             raise SourceError(
                 f"The certificates in {ca_file} cannot be read: {error.strerror}.",

@@ -9,7 +9,7 @@ from slack_sdk.errors import SlackApiError
 
 from openbrain.sources import Context, SourceError
 from openbrain.sources.credentials import required_token
-from openbrain.sources.http import HttpStatus, RequestRefused, Service, rebase, unreadable
+from openbrain.sources.http import HttpStatus, RequestRefused, Service, rebase, tls, unreadable
 from openbrain.sources.paging import follow
 
 Json = Mapping[str, Any]
@@ -41,6 +41,7 @@ class SlackApi:
             required_token(context),
             base_url=url,
             timeout=int(self._service.timeout),
+            ssl=tls(),
             retry_handlers=[],
             logger=_LOG,
         )
