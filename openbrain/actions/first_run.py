@@ -1,10 +1,11 @@
-"""What the set-up needs to know before a brain's first run."""
+"""A brain's first run, and what the set-up needs to know before it."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from msgspec import structs
 
+from openbrain.run.report import RunReport
 from openbrain.workspace import Workspace
 
 
@@ -13,15 +14,20 @@ def has_run(workspace: Workspace) -> bool:
     return bool(workspace.archive.runs.recent(1))
 
 
-def fetch_only(workspace: Workspace, progress: Callable[[str], None]) -> None:
-    """Store and queue everything, in a run whose budget allows no model call."""
+def first_look(workspace: Workspace, progress: Callable[[str], None]) -> RunReport:
+    """Read the last two weeks of every source. The rest stays queued for the next run."""
     from openbrain.run.night import RunRequest, start
 
+    names = [source.name for source in workspace.settings.sources if not source.paused]
+    request = RunRequest(sources=names, first_look=True, progress=progress)
+    return start(workspace, request, dry_run=False, if_due=False)
+
+
+def fetch_only(workspace: Workspace, progress: Callable[[str], None]) -> None:
+    """Store and queue what a first look would, on a budget that allows no model call."""
     settings = workspace.settings
     broke = structs.replace(settings, limits=structs.replace(settings.limits, run_tokens=1))
-    names = [source.name for source in settings.sources if not source.paused]
-    request = RunRequest(sources=names, progress=progress)
-    start(replace(workspace, settings=broke), request, dry_run=False, if_due=False)
+    first_look(replace(workspace, settings=broke), progress)
 
 
 def queued_sizes(workspace: Workspace) -> list[int]:

@@ -1,6 +1,8 @@
 """Which readers there are, and what the chosen one can do."""
 
+from openbrain.config.home import Home
 from openbrain.config.settings import Model
+from openbrain.errors import OpenBrainError
 from openbrain.readers import registry
 
 
@@ -30,7 +32,14 @@ def readers_without_model() -> dict[str, str]:
 
 def reader_remedy(name: str) -> str:
     """Nothing if `name` chooses a reader, and otherwise the names that do."""
-    family, colon, rest = name.partition(":")
-    kind = registry.reader_kinds().get(family)
-    fits = kind and (rest.split() == [rest] if kind.takes_name else not colon)
-    return "" if fits else registry.choices()
+    kind = registry.reader_kinds().get(name.partition(":")[0])
+    return "" if kind and kind.accepts(name) else registry.choices()
+
+
+def require_able_model(model: Model, home: Home) -> str:
+    """Say how the model did on a sample mail, or raise if it cannot do the job."""
+    from openbrain.readers.trial import try_model
+
+    if not (trial := try_model(model, home)).found_the_request:
+        raise OpenBrainError(str(trial), "Choose a larger model, or the built-in reader.")
+    return str(trial)

@@ -1,6 +1,7 @@
 """What is still to be read. An item that two sources brought is read once, by the first."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -53,6 +54,18 @@ _PENDING = "state IN ('unread', 'reread', 'second_look')"
 class Queue:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._pending = _PENDING
+
+    @contextmanager
+    def only_recent(self, since: datetime, least: int) -> Iterator[None]:
+        """Offer only items from `since` on, or the newest `least`, during the block."""
+        newest = "SELECT at FROM queue CROSS JOIN items ON id = item ORDER BY at DESC LIMIT ?"
+        start = float(min([since.timestamp(), *self._db.column(newest, least)]))
+        self._pending = f"{_PENDING} AND (SELECT at FROM items WHERE id = item) >= {start}"
+        try:
+            yield
+        finally:
+            self._pending = _PENDING
 
     def add(self, item: int, replacing: int | None = None) -> None:
         """Queue a version in place of the one that it replaces."""
@@ -70,7 +83,7 @@ class Queue:
         rows = self._db.execute(
             f"""SELECT item, state, previous, progress, reason, thread, at
                 FROM queue CROSS JOIN items ON id = item
-                WHERE {_PENDING} AND {_OF_SOURCE}
+                WHERE {self._pending} AND {_OF_SOURCE}
                 ORDER BY reason != '', state = 'second_look',
                     max(at) OVER (PARTITION BY thread) DESC, thread, at, ref""",
             source,
@@ -97,7 +110,7 @@ class Queue:
         )
 
     def count(self, source: str) -> int:
-        sql = f"SELECT count(*) FROM queue WHERE {_PENDING} AND {_OF_SOURCE}"
+        sql = f"SELECT count(*) FROM queue WHERE {self._pending} AND {_OF_SOURCE}"
         return int(self._db.value(sql, source))
 
     def finish(self, items: Iterable[int]) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from openbrain.text.clean import printable
+from openbrain.text.progress import Counted
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
@@ -41,15 +42,24 @@ def interactive() -> bool:
 
 @contextmanager
 def progress() -> Iterator[Callable[[str], None]]:
-    """A line on a terminal that says what is under way. Anywhere else it prints nothing."""
+    """A bar on a terminal, with what is under way. Anywhere else it prints nothing."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
     from rich.console import Console
-    from rich.text import Text
+    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
 
-    with Console(stderr=True).status("Starting") as status:
-        yield lambda text: status.update(Text(printable(text)))
+    columns = (SpinnerColumn(), BarColumn(24), TextColumn("{task.description}", markup=False))
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def show(text: str) -> None:
+            nonlocal task
+            done, total = (text.done, text.total) if isinstance(text, Counted) else (0, None)
+            bar.remove_task(task)  # an update cannot take a total away again
+            task = bar.add_task(printable(text), completed=done, total=total)
+
+        yield show
 
 
 def counted(count: int, noun: str) -> str:

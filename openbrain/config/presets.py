@@ -27,6 +27,8 @@ class Preset:
     """OpenAI's reasoning models refuse this name of the cap, and Ollama ignores their new one."""
     body: dict[str, object] = field(default_factory=dict)
     """More fields for every request."""
+    caution: str = ""
+    """What the owner must know and agree to before their mail goes there."""
 
     @property
     def hosted(self) -> bool:
@@ -81,9 +83,11 @@ _ROWS = (
         url="https://generativelanguage.googleapis.com/v1beta/openai",
         model="gemini-flash-latest",
         key_variable="GEMINI_API_KEY",
-        key_prefixes=("AIza",),
+        key_prefixes=("AIza", "AQ."),
         context_tokens=128_000,
         output_tokens=16_000,
+        caution="On Gemini's free tier, Google trains on what it is sent, and people may read it. "
+        "With billing turned on for the key's project, Google does not train on it.",
     ),
     Preset(name="ollama", title="Ollama", url="http://localhost:11434/v1"),
     Preset(

@@ -145,7 +145,7 @@ def _archive(home: Home) -> str:
 
 
 def _git(home: Home) -> str:
-    version = system.require("git", "--version", remedy="Install git.").strip()
+    version = system.git_version()
     if not (git := Git(home.wiki)).store.exists():
         remedy = f"{_RESTORE} Or `openbrain init` starts a new history."
         raise OpenBrainError(f"The wiki's repository is missing from {home.wiki}.", remedy)
@@ -180,9 +180,9 @@ def _model(home: Home, settings: Settings) -> str:
     model = settings.model
     if not (reader := reader_kind(model)).uses_model:
         return f"{reader.title} needs nothing."
-    from openbrain.llm.trial import try_model
+    from openbrain.readers.trial import try_model
 
-    answered = try_model(model, home)
+    answered = str(try_model(model, home))
     by_job = settings.schedule.cron and jobs.usable_scheduler()
     if by_job and keys.key_in_environment(model) and not keys.stored_key(model, home):
         raise OpenBrainError(

@@ -10,6 +10,9 @@ from openbrain.config.settings import Model
 from openbrain.llm.installed import AgentProgram, files, instructions, transcript
 from openbrain.llm.provider import Completion, Message, ModelFailed, ModelUnwilling, Schema
 
+SMALL_MODEL = "haiku"
+"""The host's own default is a large model, which would use up the owner's allowance."""
+
 _DISARMED = (
     *("--tools", ""),
     "--strict-mcp-config",
@@ -44,6 +47,7 @@ class _Result(msgspec.Struct):
 class ClaudeCli:
     def __init__(self, model: Model) -> None:
         self._program = AgentProgram(model.name, _ENVIRONMENT)
+        self._model = ("--model", model.name.partition(":")[2] or SMALL_MODEL)
         self._effort = ("--effort", model.reasoning_effort) if model.reasoning_effort else ()
 
     def complete(
@@ -52,7 +56,7 @@ class ClaudeCli:
         with files(system=instructions(messages)) as path:
             arguments = [
                 *("--print", "--output-format", "json", "--json-schema", json.dumps(schema)),
-                *("--system-prompt-file", path["system"], *self._effort, *_DISARMED),
+                *("--system-prompt-file", path["system"], *self._model, *self._effort, *_DISARMED),
             ]
             done = self._program.run(arguments, seconds, transcript(messages))
         if done.returncode and "unknown option" in done.stderr:

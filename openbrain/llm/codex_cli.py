@@ -76,6 +76,8 @@ class CodexCli:
         self._catalogue = self._without_tools()
         effort = model.reasoning_effort
         self._settings = _SETTINGS | ({"model_reasoning_effort": effort} if effort else {})
+        if name := model.name.partition(":")[2]:
+            self._settings["model"] = name
 
     def complete(
         self, messages: Sequence[Message], schema: Schema, max_tokens: int, seconds: float

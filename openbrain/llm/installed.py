@@ -18,7 +18,7 @@ GRACE_SECONDS = 5
 
 class AgentProgram:
     def __init__(self, name: str, environment: Mapping[str, str]) -> None:
-        self._command, self.title, _ = AGENTS[name]
+        self._command, self.title, _ = AGENTS[name.partition(":")[0]]
         self._environment = environment
         path = shutil.which(self._command)
         if path is None:

@@ -41,8 +41,9 @@ def refuse_truncation(
     raise ModelDown(
         f"The server at {address(model)} keeps only {window:,} tokens of a request and silently "
         f"drops the rest, but model.context_tokens is {model.context_tokens:,}.",
-        f"Raise its context length (for Ollama, start it with OLLAMA_CONTEXT_LENGTH="
-        f"{model.context_tokens}){lower if window >= SMALLEST_CONTEXT else ''}.",
+        "Raise its context length: in Ollama's app with the slider under Settings, or for `ollama "
+        f"serve` with OLLAMA_CONTEXT_LENGTH={model.context_tokens}"
+        f"{lower if window >= SMALLEST_CONTEXT else ''}.",
     )
 
 

@@ -39,6 +39,14 @@ class ReaderKind:
     """It spends tokens. The same model then explores, summarises, researches and answers."""
     takes_name: bool = False
     """It is chosen as `kind:NAME`."""
+    name_is_optional: bool = False
+
+    def accepts(self, chosen: str) -> bool:
+        """True if `chosen` has a `:NAME` of one word where this reader wants one."""
+        _, colon, name = chosen.partition(":")
+        if colon:
+            return self.takes_name and name.split() == [name]
+        return self.name_is_optional or not self.takes_name
 
 
 _MODEL = "openbrain.readers.model:ModelReader"
@@ -52,7 +60,9 @@ _BUNDLED = {
     "openai": ReaderKind(title="A model", factory=_MODEL, uses_model=True, takes_name=True),
     "anthropic": ReaderKind(title="A model", factory=_MODEL, uses_model=True, takes_name=True),
     **{
-        name: ReaderKind(title=title, factory=_MODEL, uses_model=True)
+        name: ReaderKind(
+            title=title, factory=_MODEL, uses_model=True, takes_name=True, name_is_optional=True
+        )
         for name, (_, title, _) in AGENTS.items()
     },
 }
@@ -70,14 +80,17 @@ def reader_kind(model: Model) -> ReaderKind:
     kind = _BUNDLED.get(name)
     if kind is None and (load := _installed().get(name)):
         kind = _load(name, load)
-    if kind is None or kind.takes_name != bool(model.name.partition(":")[2]):
+    if kind is None or not kind.accepts(model.name):
         raise OpenBrainError(f"`model.name` is {model.name!r}, which is no reader.", choices())
     return kind
 
 
 def choices() -> str:
     """The remedy for a name that chooses no reader."""
-    *most, last = (name + ":NAME" * kind.takes_name for name, kind in reader_kinds().items())
+    *most, last = (
+        name + ("[:NAME]" if kind.name_is_optional else ":NAME" * kind.takes_name)
+        for name, kind in reader_kinds().items()
+    )
     return f"Use {', '.join(most)} or {last}."
 
 

@@ -4,9 +4,9 @@ import copy
 import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,6 +33,11 @@ from openbrain.wiki.log import log_changes
 from openbrain.wiki.store import Wiki
 from openbrain.workspace import Workspace, storage_errors
 
+FIRST_FETCH_SECONDS = 90
+FIRST_DAYS = timedelta(days=14)
+FIRST_ITEMS = 200
+"""A first look reads at least this many of the newest, so that an old mailbox shows something."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class RunRequest:
@@ -40,6 +45,8 @@ class RunRequest:
     """Names. Empty means every source that is not paused."""
     since: datetime | None = None
     reread: bool = False
+    first_look: bool = False
+    """Fetch briefly, read only what is recent and skip the chores. The next run does the rest."""
     progress: Callable[[str], None] = lambda _: None
 
 
@@ -81,13 +88,17 @@ def run(workspace: Workspace, request: RunRequest) -> RunReport:
     for place, source in enumerate(sources):
         # Each fetch may take a share of the time, so that none can use up the night.
         deadline = time.monotonic() + budget.seconds_left() / min(3, len(sources) - place + 1)
+        if request.first_look:
+            deadline = min(deadline, time.monotonic() + FIRST_FETCH_SECONDS)
         visits.append(_gather(workspace, source, request, number, deadline, ledger))
 
     reading, failure = SessionRunner(workspace, number, budget, request.progress), None
     try:
         if blocking := [problem for problem in broken if problem.page in layout.CORE]:
             raise blocking[0]
-        reading.read(visits)
+        recent = archive.queue.only_recent(settings.now() - FIRST_DAYS, FIRST_ITEMS)
+        with recent if request.first_look else nullcontext():
+            reading.read(visits)
     except OpenBrainError as error:
         failure = str(error)
     for visit in visits:
@@ -154,6 +165,8 @@ def _perform(workspace: Workspace, request: RunRequest) -> RunReport:
     if whole:
         due.record_start(home, settings)
     report = run(workspace, request)
+    if request.first_look:
+        return report
     try:
         search.update(workspace, progress=request.progress)
         with workspace.wiki.locked():

@@ -17,6 +17,7 @@ from openbrain.run.gather import Intake, connector_errors
 from openbrain.run.report import SourceReport
 from openbrain.sources import Connector, Explorable, Found
 from openbrain.text.digest import digest
+from openbrain.text.progress import Counted
 from openbrain.wiki.draft import Change
 from openbrain.wiki.history import run_action
 from openbrain.wiki.questions import active_questions
@@ -130,9 +131,9 @@ class SessionRunner:
         report.skipped += applied.skipped
         for name, change in applied.changes.items():
             self.changes[name] = Change(self.changes.get(name, change).before, change.after)
-        self._progress(
-            f"{report.name}: read {report.read:,}, {self._queue.count(report.name):,} to go"
-        )
+        left = self._queue.count(report.name)
+        told = f"{report.name}: read {report.read:,}, {left:,} to go"
+        self._progress(Counted(told, report.read, report.read + left))
 
     def _worth_exploring(self, visit: SourceVisit) -> bool:
         """True with news, a new goal or a new question. A quiet night makes no model call."""

@@ -18,7 +18,6 @@ def failures(brain):
 
 
 def test_a_healthy_brain_passes_and_the_model_sees_nothing_of_it(maya, model):
-    model.script = lambda _: {"ready": True}
     maya.home.brief.write_text("I am a spy.")
     maya.configure(search=Search())
     assert failures(maya) == {}
@@ -75,7 +74,6 @@ def test_with_no_brain_it_points_to_init_and_creates_nothing(maya):
 
 
 def test_a_key_that_the_job_cannot_see(maya, model, machine, monkeypatch):  # noqa: F811
-    model.script = lambda _: {"ready": True}
     machine.has("systemctl", "loginctl")
     maya.cli("schedule", "set", "2am")
     monkeypatch.setenv("OPENAI_API_KEY", "key")

@@ -13,14 +13,14 @@ from openbrain.config.settings import Limits, Model, Tracing
 from openbrain.llm import providers
 from openbrain.llm.provider import ModelDown, ModelFailed
 from openbrain.llm.providers import provider_for
-from openbrain.llm.trial import try_model
+from openbrain.readers.trial import try_model
 from tests.loopback import Reply, serve
 from tests.rig import PRIYA
 from tests.services.model import ScriptedModel, completion
 
 ASK = [("system", "Read."), ("user", "Hello")]
 SCHEMA = {"type": "object", "properties": {}, "required": [], "additionalProperties": False}
-READY = ScriptedModel(lambda _: {"ready": True})
+READY = ScriptedModel()
 REQUEST = "Maya, can you send me the headcount plan by Friday?"
 
 
@@ -59,7 +59,7 @@ def test_a_stored_key_does_not_follow_an_edited_address(home):
     with serve(READY) as first, serve(READY) as second:
         keys.store_key(at(f"{first.url}/v1"), home, "first-key\n")
         for server in (first, second):
-            assert "answered" in try_model(at(f"{server.url}/v1"), home)
+            assert "answered" in str(try_model(at(f"{server.url}/v1"), home))
     assert first.requests[0].headers["Authorization"] == "Bearer first-key"
     assert "first-key" not in str(second.requests[0].headers)
 
@@ -237,7 +237,7 @@ def test_no_inherited_variable_traces_or_breaks_a_run(maya, model):
 def test_a_call_outside_a_run_is_shielded_too(home, monkeypatch):
     monkeypatch.setenv("LANGCHAIN_TRACING", "true")
     with serve(READY) as server:
-        assert "answered" in try_model(at(server.url), home)
+        assert "answered" in str(try_model(at(server.url), home))
     assert os.environ["LANGCHAIN_TRACING"] == "true"
 
 

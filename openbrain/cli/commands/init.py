@@ -32,7 +32,7 @@ def init(
     ] = None,
     model: Annotated[
         str | None,
-        _flag("MODEL", "builtin (default), openai:NAME, anthropic:NAME, claude-cli or codex-cli."),
+        _flag("MODEL", "builtin, openai:NAME, anthropic:NAME, claude-cli[:NAME] or codex-cli."),
     ] = None,
     preset: Annotated[
         str | None,
@@ -68,12 +68,13 @@ def init(
         list[str] | None, _flag("HOST", "Connect an agent, as `openbrain connect` does.")
     ] = None,
     run: Annotated[
-        bool | None, typer.Option(help="Do a first run. Default: ask, or with --yes no.")
+        bool | None, typer.Option(help="Do a first run. Default: yes, or with --yes no.")
     ] = None,
 ) -> None:
     """Set up a brain, or change the one that is there.
 
-    It asks, and offers each flag's value as the answer. With --yes it changes only what is given.
+    A new brain is asked only what its first morning needs; run it again for the rest. With --yes
+    it asks nothing, and changes only what is given.
     """
     given = {flag: value for flag, value in locals().items() if flag != "yes"}
 
@@ -99,12 +100,13 @@ def _ask(home: "Home", flags: "Flags") -> bool:
             "There is no terminal to ask questions on.",
             "Add --yes to take the flags and defaults. See `openbrain init --help`.",
         )
+    from openbrain.cli.commands.today import today
     from openbrain.cli.dialogue import Terminal
     from openbrain.cli.wizard.asking import Interview
     from openbrain.cli.wizard.steps import set_up
 
     try:
-        return set_up(Interview(home, flags, Terminal(), progress), _first_run)
+        return set_up(Interview(home, flags, Terminal(), progress), today)
     except (KeyboardInterrupt, EOFError, typer.Abort):
         warn("Stopped. Your answers are saved. Run `openbrain init` again to finish the set-up.")
         raise typer.Exit(130) from None

@@ -16,7 +16,7 @@ from openbrain.config.home import Home
 from openbrain.config.settings import Settings, load_settings, update_settings
 from openbrain.errors import OpenBrainError
 from openbrain.sources import Dialogue
-from openbrain.text.clean import one_line, shorten
+from openbrain.text.clean import one_line, printable, shorten
 
 T = TypeVar("T")
 
@@ -98,7 +98,8 @@ class Interview:
         asked = _fitted(question, max(map(len, shown.values())))
         return str(self._ask(questionary.select(asked, choices, default)))
 
-    def tick(self, question: str, choices: Sequence[str]) -> list[str]:
+    def tick(self, question: str, titles: Sequence[str], *, ticked: bool = False) -> list[str]:
+        choices = [questionary.Choice(printable(title), title, checked=ticked) for title in titles]
         hint = "(Space ticks, Enter goes on)"
         asked = questionary.checkbox(_fitted(question, len(hint)), choices, instruction=hint)
         return list(self._ask(asked))

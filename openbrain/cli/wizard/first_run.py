@@ -1,12 +1,14 @@
-"""What the first run will take, worked out from the items that it will read."""
+"""The wizard's first run, and the estimate that comes before one with a model."""
 
 import math
 
-from openbrain.actions.first_run import fetch_only, queued_sizes
-from openbrain.actions.readers import reader_title, uses_model
-from openbrain.cli.wizard.asking import Interview
+from openbrain.actions import first_run
+from openbrain.actions.readers import uses_model
+from openbrain.cli import run_report
+from openbrain.cli.wizard.asking import Back, Interview
 from openbrain.config.presets import address, is_local
 from openbrain.config.settings import Settings
+from openbrain.run.report import RunReport
 from openbrain.workspace import open_workspace
 
 # Round assumptions, not measurements. The owner is told that the result is rough.
@@ -18,24 +20,32 @@ HOSTED_TOKENS_A_MINUTE = 20_000
 LOCAL_TOKENS_A_MINUTE = 3000
 
 
-def wants_first_run(interview: Interview) -> bool:
+def first_look(interview: Interview) -> RunReport | None:
+    """Read the last two weeks, unless there is no source or the owner declines the cost."""
     settings = interview.settings
     if interview.flags.run is False or all(source.paused for source in settings.sources):
+        return None
+    if uses_model(settings.model) and not _accepts_the_cost(interview):
+        return None
+    interview.say("Reading the last two weeks first.")
+    with interview.progress() as show, open_workspace(interview.home.path) as workspace:
+        report = first_run.first_look(workspace, show)
+    run_report.tell_failures(report)
+    read, left = (sum(getattr(s, count) for s in report.sources) for count in ("read", "pending"))
+    rest = f" The next run reads the other {left:,}." if left else ""
+    interview.say(f"Items read: {read:,}.{rest}")
+    return report
+
+
+def _accepts_the_cost(interview: Interview) -> bool:
+    with open_workspace(interview.home.path) as workspace:
+        with interview.progress() as show:
+            first_run.fetch_only(workspace, show)
+        interview.say(estimate(interview.settings, first_run.queued_sizes(workspace)))
+    try:
+        return interview.confirm("Start now, with the last two weeks?", True)
+    except Back:
         return False
-    if not uses_model(settings.model):
-        interview.say(
-            f"{reader_title(settings.model)} uses no tokens. Files take seconds or a few minutes, "
-            "a service as long as its download, and a run stops after "
-            f"{settings.limits.run_minutes:g} minutes."
-        )
-    else:
-        if not interview.confirm("Fetch now, for an estimate? No model is called yet.", True):
-            return False
-        with open_workspace(interview.home.path) as workspace:
-            with interview.progress() as show:
-                fetch_only(workspace, show)
-            interview.say(estimate(settings, queued_sizes(workspace)))
-    return interview.confirm("Do the first run now?", True)
 
 
 def estimate(settings: Settings, sizes: list[int]) -> str:

@@ -73,7 +73,7 @@ def applied(flags: Flags, settings: Settings) -> Settings:
             timezone=("timezone", values.zone),
         ),
         model=edited(
-            _model(flags, settings.model),
+            model_of(flags, settings.model),
             context_tokens=("context_tokens", values.tokens(4096)),
             output_tokens=("output_tokens", values.tokens(256)),
             reasoning_effort=("reasoning_effort", values.effort),
@@ -137,7 +137,8 @@ def naming(flag: str) -> Iterator[None]:
         raise UsageError(f"--{flag.replace('_', '-')}: {error.cause}", error.remedy) from None
 
 
-def _model(flags: Flags, old: Model) -> Model:
+def model_of(flags: Flags, old: Model) -> Model:
+    """The model that the flags choose, without their sizes and prices."""
     with naming("model"):
         name = old.name if flags.model is None else values.model(flags.model)
     base_url = old.base_url if name.startswith(f"{family(old)}:") else None

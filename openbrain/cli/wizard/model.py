@@ -1,14 +1,15 @@
 """The wizard's step for the model and its key."""
 
 import shutil
+from functools import partial
 
 import httpx
 import msgspec
 
-from openbrain.actions.readers import readers_without_model, uses_model
+from openbrain.actions.readers import readers_without_model, require_able_model, uses_model
 from openbrain.cli.wizard import values
-from openbrain.cli.wizard.asking import Interview
-from openbrain.cli.wizard.flags import switched
+from openbrain.cli.wizard.asking import Back, Interview
+from openbrain.cli.wizard.flags import model_of, switched
 from openbrain.cli.wizard.setup import disclosure
 from openbrain.config import keys
 from openbrain.config.presets import AGENTS, PRESETS, address, family, is_local, preset_of
@@ -32,8 +33,24 @@ class _Listing(msgspec.Struct):
     data: list[_Listed]
 
 
-def ask_model(interview: Interview) -> None:
-    next_step = "change"
+def consent_to_given_model(interview: Interview) -> None:
+    """Stop before anything is saved if the flags name a provider that the owner then declines."""
+    old = interview.settings.model if interview.home.settings.exists() else Model()
+    if not _consents(interview, model_of(interview.flags, old), old):
+        raise UsageError("Nothing was changed.", "Run `openbrain init` with another model.")
+
+
+def check_given_model(interview: Interview) -> None:
+    """Say where the text goes and test the model, if the flags chose one."""
+    flags, model = interview.flags, interview.settings.model
+    if uses_model(model) and (flags.model or flags.preset or flags.base_url):
+        interview.say(disclosure(model))
+        if address(model) and not flags.key_stdin:
+            _ask_key(interview, model)
+        ask_model(interview, "again")
+
+
+def ask_model(interview: Interview, next_step: str = "change") -> None:
     while next_step in ("change", "again"):
         if next_step == "change":
             _choose(interview)
@@ -46,12 +63,14 @@ def ask_model(interview: Interview) -> None:
 
 def _choose(interview: Interview) -> None:
     old = interview.settings.model
-    current = row.name if (row := preset_of(old)) else "other" if address(old) else old.name
+    current = row.name if (row := preset_of(old)) else "other" if address(old) else family(old)
     chosen = interview.choose("What should read your sources?", _menu(old), current)
     if chosen in readers_without_model() or chosen in AGENTS:
-        model = switched(old, chosen, None)
+        model = switched(old, old.name if chosen == current else chosen, None)
     else:
         model = _at_endpoint(interview, chosen, old if chosen == current else None)
+    if not _consents(interview, model, old):
+        return _choose(interview)
     interview.save(model=model)
     interview.say(disclosure(model))
     if address(model):
@@ -60,12 +79,25 @@ def _choose(interview: Interview) -> None:
         question = "Set the language, sizes, reasoning effort, prices or a monthly cap?"
         if interview.confirm(question, False):
             _ask_details(interview)
+    return None
+
+
+def _consents(interview: Interview, model: Model, old: Model) -> bool:
+    """A provider that may train on the owner's mail needs a typed yes."""
+    preset = preset_of(model)
+    if not (preset and preset.caution) or preset is preset_of(old):
+        return True
+    interview.say(preset.caution)
+    try:
+        return interview.confirm(f"Send your mail to {preset.title}?", False)
+    except Back:
+        return False
 
 
 def _menu(old: Model) -> dict[str, str]:
     menu = readers_without_model()
     for name, (program, title, _) in AGENTS.items():
-        if shutil.which(program) or name == old.name:
+        if shutil.which(program) or name == family(old):
             menu[name] = f"{title}, which is installed: no key, and its tools are turned off"
     for row in PRESETS.values():
         found = ": a key was found" if keys.key_in_environment(row.suggestion()) else ""
@@ -142,7 +174,5 @@ def _ask_details(interview: Interview) -> None:
 
 
 def _works(interview: Interview) -> bool:
-    from openbrain.llm.trial import try_model
-
-    model = interview.settings.model
-    return interview.attempt("Testing the model", lambda: try_model(model, interview.home))
+    test = partial(require_able_model, interview.settings.model, interview.home)
+    return interview.attempt("Testing the model on a sample mail", test)

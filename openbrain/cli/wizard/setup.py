@@ -1,6 +1,5 @@
 """Carrying out answers, whether they came from flags or from questions."""
 
-import shutil
 import sys
 from collections.abc import Iterator
 
@@ -14,14 +13,13 @@ from openbrain.cli.wizard.flags import Flags, applied, brief_of, naming, sources
 from openbrain.config import keys
 from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
-from openbrain.config.presets import AGENTS, address, is_local, preset_of
+from openbrain.config.presets import AGENTS, address, family, is_local, preset_of
 from openbrain.config.secrets import StoredSecret, secret_store
 from openbrain.config.settings import Model, Settings, Source, load_settings
-from openbrain.errors import OpenBrainError
 from openbrain.install import hosts
 from openbrain.install.hosts.catalog import host_named
 from openbrain.llm import tracing
-from openbrain.schedule import cron, due, jobs
+from openbrain.schedule import cron, due, jobs, system
 from openbrain.workspace import open_workspace
 
 NO_SOURCES = "Next: add a source, such as `openbrain source add notes --set path=~/Notes`."
@@ -46,8 +44,7 @@ def begin(home: Home, flags: Flags, *, schedule: bool) -> None:
     if flags.tracing and not settings.tracing.endpoint:
         inherited = tracing.inherited("ENDPOINT")
         settings = replace(settings, tracing=replace(settings.tracing, endpoint=inherited))
-    if not shutil.which("git"):
-        raise OpenBrainError("The wiki is a git repository, and there is no git.", "Install git.")
+    system.git_version()
 
     create(home, settings)
     if settings.schedule.cron != before.schedule.cron:
@@ -112,17 +109,19 @@ def disclosure(model: Model) -> str:
     """Which text goes to whom."""
     if not uses_model(model):
         return reader_disclosure(model)
-    if model.name in AGENTS:
-        _, title, maker = AGENTS[model.name]
+    preset = preset_of(model)
+    if family(model) in AGENTS:
+        _, title, maker = AGENTS[family(model)]
         to = f"{maker}, through {title} and under its account"
     elif is_local(url := address(model)):
         to = f"the server on this machine at {url}"
     else:
-        to = f"{preset.title} ({url})" if (preset := preset_of(model)) else url
+        to = f"{preset.title} ({url})" if preset else url
     return (
         "The text of new items from your sources, their senders and recipients, your brief and "
         f"the wiki entries that bear on them go to {to}. "
         "Keys, passwords and one-time codes that OpenBrain recognises are taken out first."
+        + (f" {preset.caution}" if preset and preset.caution else "")
     )
 
 

@@ -1,7 +1,8 @@
-"""The wizard's step for sources: each gets its options, a goal, a sign-in and a test."""
+"""The wizard's step for sources: each gets the options that it needs, a sign-in and a test."""
 
 import os
 import re
+from collections.abc import Container
 from contextlib import suppress
 
 from msgspec.structs import fields
@@ -11,6 +12,7 @@ from openbrain.cli.wizard import queries, values
 from openbrain.cli.wizard.asking import Back, Interview
 from openbrain.config.settings import Source
 from openbrain.errors import OpenBrainError, UsageError
+from openbrain.install.discovery import places
 from openbrain.sources import registry
 from openbrain.workspace import goal_of, open_workspace
 
@@ -44,6 +46,22 @@ _ACTIONS = {
 }
 
 
+def offer_sources(interview: Interview) -> None:
+    """Offer what is on this machine, and then the menu if that brought no mail."""
+    if interview.settings.sources:
+        return
+    found = {str(place): place for place in places(interview.home)}
+    question = "These are on this machine. Which should it read?"
+    for title in interview.tick(question, list(found), ticked=True) if found else ():
+        place = found[title]
+        with open_workspace(interview.home.path) as workspace:
+            source = sources.add(workspace, place.kind, {"path": str(place.path)})
+        if not _test(interview, source):
+            _tend(interview, source.name)
+    if not any(source.kind == "mail" for source in interview.settings.sources):
+        ask_sources(interview)
+
+
 def ask_sources(interview: Interview) -> None:
     kinds = {f"add {kind}": f"Add {kind}: {_summary(kind)}" for kind in registry.kinds()}
     while True:
@@ -73,10 +91,9 @@ def _add(interview: Interview, kind: str) -> None:
     if kind == "gmail":
         kind = interview.choose("How should it sign in?", _GMAIL_WAYS)
         given = {"host": "imap.gmail.com"} if kind == "imap" else {}
-    options = _ask_options(interview, kind, given)
+    options = _ask_options(interview, kind, given, skip=given.keys())
     with open_workspace(interview.home.path) as workspace:
         source = sources.add(workspace, kind, {k: v for k, v in options.items() if v})
-    _ask_goal(interview, source)
     signed_in = not sources.signs_in(source) or _sign_in(interview, source)
     if not (signed_in and _test(interview, source)):
         _tend(interview, source.name)
@@ -94,6 +111,7 @@ def _tend(interview: Interview, name: str) -> None:
                 return sources.remove(workspace, name)
         if action == "edit":
             options = _ask_options(interview, source.kind, source.options)
+            options |= _ask_other_options(interview, source.kind)
             with open_workspace(interview.home.path) as workspace:
                 source = sources.edit(workspace, name, options)
             _ask_goal(interview, source)
@@ -101,12 +119,16 @@ def _tend(interview: Interview, name: str) -> None:
             return None
 
 
-def _ask_options(interview: Interview, kind: str, old: dict[str, str]) -> dict[str, str]:
+def _ask_options(
+    interview: Interview, kind: str, old: dict[str, str], skip: Container[str] = ()
+) -> dict[str, str]:
     known = fields(registry.connector_class(kind).options)
     required = {field.name: field.name for field in known if field.required}
     defaults = {"user": next(iter(interview.settings.owner.emails), "")} if kind == "imap" else {}
     options = dict(old)
     for key, question in (required | _ASKED.get(kind, {})).items():
+        if key in skip:
+            continue
         either = key in ("path", "command") and any(field.name == "url" for field in known)
         default = old.get(key) or (old.get("url") if either else defaults.get(key))
         answer = interview.value(question, default, _path if key == "path" else str)
@@ -118,10 +140,14 @@ def _ask_options(interview: Interview, kind: str, old: dict[str, str]) -> dict[s
         options |= _ask_search_provider(interview, old)
     if kind in ("web", "hackernews"):
         options["queries"] = _ask_queries(interview, old.get("queries", ""))
-    if rest := [field.name for field in known if field.name not in options]:
-        question = f"Other options, as key=value ({', '.join(rest)})"
-        options |= interview.value(question, "", values.options)
     return options
+
+
+def _ask_other_options(interview: Interview, kind: str) -> dict[str, str]:
+    known = fields(registry.connector_class(kind).options)
+    rest = [field.name for field in known if field.name not in _ASKED.get(kind, {})]
+    question = f"Other options, as key=value ({', '.join(rest)})"
+    return interview.value(question, "", values.options) if rest else {}
 
 
 def _path(typed: str) -> str:

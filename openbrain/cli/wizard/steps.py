@@ -1,143 +1,62 @@
-"""The wizard from start to end, with its shorter steps."""
+"""The wizard from start to end: the short way for a new brain, and a menu for one that exists."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
 
 from openbrain.actions.create import create
 from openbrain.actions.first_run import has_run
-from openbrain.cli.wizard import setup, values
-from openbrain.cli.wizard.asking import Interview, walk
-from openbrain.cli.wizard.first_run import wants_first_run
-from openbrain.cli.wizard.model import ask_model
-from openbrain.cli.wizard.sources import ask_sources
-from openbrain.config.secrets import StoredSecret
-from openbrain.errors import OpenBrainError
-from openbrain.install import hosts
-from openbrain.llm import tracing
-from openbrain.schedule import due, jobs, system, wake
+from openbrain.cli.wizard import setup, topics
+from openbrain.cli.wizard.asking import Back, Interview, walk
+from openbrain.cli.wizard.brief import edit_brief, propose_brief
+from openbrain.cli.wizard.first_run import first_look
+from openbrain.cli.wizard.model import ask_model, check_given_model, consent_to_given_model
+from openbrain.cli.wizard.sources import ask_sources, offer_sources
 from openbrain.workspace import open_workspace
 
+_TOPICS: dict[str, Callable[[Interview], None]] = {
+    "Your name, addresses and time zone": topics.ask_owner,
+    "Sources": ask_sources,
+    "The reader: built in, or a model": ask_model,
+    "Your brief": edit_brief,
+    "Agents that use the brain": topics.ask_hosts,
+    "The schedule, waking a Mac, and the day's notification": topics.ask_nights,
+    "Traces in LangSmith": topics.ask_tracing,
+}
+_MORE = "`openbrain init` again has more sources, a model, the schedule and your brief."
 
-def set_up(interview: Interview, run: Callable[[], bool]) -> bool:
-    """False if the first run failed."""
-    home, scheduling, ok = interview.home, not interview.flags.no_schedule, True
 
-    def first_run(interview: Interview) -> None:
-        nonlocal ok
-        ok = run() if wants_first_run(interview) else True
-
-    setup.begin(home, interview.flags, schedule=False)
+def set_up(interview: Interview, show_morning: Callable[[], None]) -> bool:
+    """Ask, and carry out the answers. False if the first run failed."""
+    home, flags = interview.home, interview.flags
+    new = not home.settings.exists()
+    consent_to_given_model(interview)
+    setup.begin(home, flags, schedule=True)
     interview.say(f"Your brain is in {home.path}.")
     interview.say("Enter takes the default, Esc steps back, and Ctrl-C keeps what you answered.\n")
-    steps = [_name, _emails, _zone, ask_model, _tracing, _brief, ask_sources, _hosts]
-    walk(interview, [*steps, *([_schedule, _wake, _digest] if scheduling else []), first_run])
+    first = [topics.ask_name, topics.ask_emails, check_given_model, offer_sources]
+    walk(interview, first if new else [check_given_model, _menu])
+    with open_workspace(home.path) as workspace:
+        unread = not has_run(workspace)
+    report = first_look(interview) if unread or flags.run else None
+    last = {
+        propose_brief: report is not None,
+        topics.ask_hosts: new or bool(flags.connect),
+        topics.ask_wake: flags.wake is not None,
+    }
+    walk(interview, [step for step, wanted in last.items() if wanted])
     create(home, interview.settings)
-    for line in setup.finish(home, install=scheduling):
+    for line in setup.finish(home, install=not flags.no_schedule):
         interview.say(line)
-    onward = f"Next: `openbrain today` or `openbrain web`. The wiki is in {home.wiki}."
-    interview.say(onward if interview.settings.sources else setup.NO_SOURCES)
-    return ok
+    if new:
+        interview.say(_MORE if interview.settings.sources else f"{setup.NO_SOURCES}\n{_MORE}")
+    if report:
+        interview.say(f"The wiki is in {home.wiki}. `openbrain web` shows this in a browser:\n")
+        show_morning()
+    return report is None or report.ok
 
 
-def _name(interview: Interview) -> None:
-    name = interview.value("Your name", interview.settings.owner.name, values.name)
-    interview.change("owner", name=name)
-
-
-def _emails(interview: Interview) -> None:
-    known = ", ".join(interview.settings.owner.emails)
-    emails = interview.value("Your mail addresses, with commas between", known, values.addresses)
-    interview.change("owner", emails=emails)
-
-
-def _zone(interview: Interview) -> None:
-    zone = interview.value("Your time zone", interview.settings.owner.timezone, values.zone)
-    interview.change("owner", timezone=zone)
-
-
-def _tracing(interview: Interview) -> None:
-    old = interview.settings.tracing
-    question = "Send traces to LangSmith? They hold your items' text, your brief and wiki entries."
-    if not interview.confirm(question, old.enabled):
-        return interview.change("tracing", enabled=False)
-    secret = StoredSecret(interview.home, tracing.KEY)
-    known = " (Enter keeps the one found)" if secret.get() or tracing.inherited("API_KEY") else ""
-    if key := interview.secret(f"LangSmith key{known}"):
-        secret.set(key)
-    interview.change("tracing", project=interview.text("Project", old.project))
-    endpoint = interview.value("Endpoint", tracing.endpoint(old), values.url)
-    interview.change("tracing", enabled=True, endpoint=endpoint)
-    try:
-        tracing.tracing_key(interview.home, interview.settings.tracing)
-    except OpenBrainError as error:
-        interview.say(str(error))
-    return None
-
-
-def _brief(interview: Interview) -> None:
-    brief = interview.home.brief
-    interview.say(f"Your brief says who you are, what matters and what to ignore: {brief}")
-    if not interview.confirm("Open it in your editor now?", False):
-        return
-    fallback = "notepad" if os.name == "nt" else "nano" if system.is_mac() else "vi"
-    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or fallback
-    try:
-        subprocess.run([*shlex.split(editor, posix=os.name != "nt"), brief], check=True)
-    except (OSError, ValueError, subprocess.CalledProcessError):
-        interview.say(f"The editor ({editor}) failed. Edit the file whenever you like.")
-
-
-def _hosts(interview: Interview) -> None:
-    named = interview.flags.connect or ()
-    for host in dict.fromkeys([*named, *hosts.found()]):
-        question = f"Connect {host}? Its agents, and so their provider, can then read the brain."
-        if interview.confirm(question, host in named):
-            interview.attempt("Connecting", partial(setup.connect, interview.home, host))
-
-
-def _schedule(interview: Interview) -> None:
-    old = interview.settings.schedule.cron
-    with open_workspace(interview.home.path) as workspace:
-        by_hand = has_run(workspace)
-    default = old or ("never" if by_hand else "02:00")
-    new = interview.value("When should it run? A time, cron, or never", default, values.schedule)
-    if new is None:
-        interview.change("schedule", cron=None, paused=False, wake=False)
-        if old:
-            jobs.remove(interview.home)
-        return
-    interview.change("schedule", cron=new)
-    if new != old:
-        due.record_scheduled(interview.home, interview.settings)
-    interview.say(f"{setup.in_words(interview.settings)}.")
-
-
-def _wake(interview: Interview) -> None:
-    settings, home = interview.settings, interview.home
-    if not (settings.schedule.cron and system.is_mac()):
-        return
-    try:
-        current, already = wake.existing().on, wake.is_set(settings)
-        interview.say(f"A Mac has one repeating wake. Now: {current or 'none'}.")
-        # Enter never replaces a wake that somebody else set.
-        default = interview.flags.wake is not False and (settings.schedule.wake or not current)
-        question = f"Wake it {wake.planned(settings)}? This needs an administrator's password."
-        wanted = interview.confirm(question, default)
-        if not wanted:
-            wake.cancel_wake(home)
-        elif not already:
-            wake.set_wake(home, settings)
-        interview.change("schedule", wake=wanted)
-    except OpenBrainError as error:
-        interview.say(f"Failed: {error}")
-
-
-def _digest(interview: Interview) -> None:
-    schedule = interview.settings.schedule
-    if schedule.cron:
-        default = "off" if schedule.digest_hour is None else f"{schedule.digest_hour:02}:00"
-        question = "When should a notification sum up your day? (8am, or off)"
-        interview.change("schedule", digest_hour=interview.value(question, default, values.hour))
+def _menu(interview: Interview) -> None:
+    titles = {title: title for title in ("Nothing more", *_TOPICS)}
+    while step := _TOPICS.get(interview.choose("What would you like to change?", titles)):
+        with suppress(Back):
+            step(interview)
