@@ -272,3 +272,14 @@ def test_real_charsets_attachments_and_bounces():
     assert items["ks_c_5601-1987"].text == "스티해"
     assert items["japanese_attachment"].attachments == ("てすと.txt",)
     assert items["report_530"].genre == Genre.BULK
+
+
+def test_an_alias_is_the_owners_unless_a_colleague_sends_as_it():
+    aliases = ["Help@north.example"]
+    mine = parse(letter(From="Desk <help@north.example>", To=PRIYA), sent=True, aliases=aliases)
+    assert (mine.author.address, mine.origin) == ("maya@fernway.example", Origin.OWNER)
+    asked = parse(letter(To=f"help@north.example, {MAYA}"), sent=False, aliases=aliases)
+    assert [person.address for person in asked.to] == ["maya@fernway.example"]
+    for name, origin in (("Tom Okafor", Origin.OTHER), ("Maya Lind", Origin.FORGED)):
+        raw = letter(From=f"{name} <help@north.example>")
+        assert parse(raw, sent=False, aliases=aliases).origin is origin

@@ -27,6 +27,7 @@ def parse_message(
     sent: bool | None,
     where: str,
     account: str = "",
+    aliases: Iterable[str] = (),
     received: datetime | None = None,
     labels: Iterable[str] = (),
     url: str = "",
@@ -37,7 +38,8 @@ def parse_message(
     `sent` is whether the source holds it as mail that the owner sent. It matters only if the From
     line is the owner's: `False` makes that a forgery, and `None` takes the line at its word.
     `account` is the address that the owner signed in with, which is theirs even if they never
-    named it. `received` dates a message whose own headers do not.
+    named it, and `aliases` are further addresses that they may send as. `received` dates a message
+    whose own headers do not.
     """
     try:
         message, content = mime.parse(raw)
@@ -46,13 +48,16 @@ def parse_message(
     if not any(header in message for header in ("From", "Date", "Subject")):
         return Skip(where, "It is not a mail: it has no From, Date or Subject header.")
     sender = next(iter(people(message, "From")), Person())
-    [sender_as_known] = _with_owner((sender,), account, owner)
+    own = {address.lower() for address in (account, *aliases) if address}
+    # Colleagues may send as the same alias, such as support@.
+    shared = not sent and sender.name not in ("", owner.name)
+    [sender_as_known] = _with_owner((sender,), {account.lower()} if shared else own, owner)
     author = writer(message, sender_as_known, owner, sent=bool(sent))
     origin = _origin(message, author, owner, sent)
     if not (at := written_at(message, owner, received, is_own=origin is Origin.OWNER)):
         return Skip(where, no_date(message))
 
-    to, cc = (_with_owner(people(message, field), account, owner) for field in ("To", "Cc"))
+    to, cc = (_with_owner(people(message, field), own, owner) for field in ("To", "Cc"))
     subject = mime.header_text(message.get("Subject", ""))
     words = split_words(content, author, owner)
     bulk = (
@@ -95,11 +100,10 @@ def parse_message(
     )
 
 
-def _with_owner(listed: tuple[Person, ...], account: str, owner: Owner) -> tuple[Person, ...]:
-    """Put the owner in place of the account, which the rest of the brain does not know."""
-    if not account or owner.has_address(account):
-        return listed
-    return tuple(as_person(owner) if each.address == account.lower() else each for each in listed)
+def _with_owner(listed: tuple[Person, ...], own: set[str], owner: Owner) -> tuple[Person, ...]:
+    """Put the owner in place of those of their addresses that the settings do not have."""
+    unnamed = {address for address in own if address and not owner.has_address(address)}
+    return tuple(dict.fromkeys(as_person(owner) if p.address in unnamed else p for p in listed))
 
 
 def _origin(message: Message, author: Person, owner: Owner, sent: bool | None) -> Origin:
