@@ -16,10 +16,12 @@ from openbrain.sources.http import RequestRefused
 from openbrain.sources.mail import parse_message
 
 NEVER = frozenset({"SPAM", "DRAFT", "TRASH"})
-_BULK = frozenset({"CATEGORY_PROMOTIONS", "CATEGORY_SOCIAL", "CATEGORY_UPDATES", "CATEGORY_FORUMS"})
+_BULK = frozenset({"CATEGORY_PROMOTIONS", "CATEGORY_SOCIAL"})
+"""Updates and Forums also get mail that a person wrote, so there the headers decide."""
+_TABS = _BULK | {"CATEGORY_PERSONAL", "CATEGORY_UPDATES", "CATEGORY_FORUMS"}
 VOLATILE = frozenset({"UNREAD", "STARRED", "IMPORTANT", "INBOX"})
 """These change as the owner reads mail, which is no reason to fetch it again."""
-_SYSTEM = NEVER | _BULK | VOLATILE | {"SENT", "CATEGORY_PERSONAL"}
+_SYSTEM = NEVER | _TABS | VOLATILE | {"SENT"}
 _LISTING = {"userId": "me", "maxResults": 500}
 
 
@@ -77,6 +79,16 @@ class _Label(GoogleReply):
 
 class _Labels(GoogleReply):
     labels: tuple[_Label, ...] = ()
+
+
+class _SendAs(GoogleReply):
+    send_as_email: str
+    treat_as_alias: bool = True
+    verification_status: str = ""
+
+
+class _SendAsList(GoogleReply):
+    send_as: tuple[_SendAs, ...] = ()
 
 
 class GmailMailbox:
@@ -160,6 +172,7 @@ class GmailMailbox:
             owner=self._context.owner,
             sent="SENT" in message.label_ids,
             account=self.address,
+            aliases=self._aliases,
             where=url,
             received=received,
             labels=tuple(sorted(map(self._label_name, message.label_ids - VOLATILE))),
@@ -168,6 +181,18 @@ class GmailMailbox:
         if isinstance(item, Item) and message.label_ids & _BULK and item.origin != Origin.OWNER:
             return msgspec.structs.replace(item, genre=Genre.BULK)
         return item
+
+    @cached_property
+    def _aliases(self) -> tuple[str, ...]:
+        """The addresses that the account sends as, but for shared or unverified ones."""
+        reply = self._google.optional(
+            _SendAsList, lambda api: api.users().settings().sendAs().list(userId="me")
+        )
+        return tuple(
+            each.send_as_email
+            for each in reply.send_as
+            if each.treat_as_alias and each.verification_status != "pending"
+        )
 
     @cached_property
     def _label_names(self) -> dict[str, str]:

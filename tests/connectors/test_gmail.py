@@ -255,3 +255,26 @@ def test_recorded_envelopes_give_labels_time_and_origin(gmail, number):
     assert item.at.timestamp() * 1000 == int(recorded["internalDate"])
     assert "Label_4358" in item.labels
     assert (item.origin is Origin.OWNER) == (number == 1)
+
+
+def test_a_send_as_alias_is_the_owners_unless_it_is_shared_or_unverified(gmail):
+    gmail.send_as = [
+        {"sendAsEmail": "M@lind.example", "treatAsAlias": True, "verificationStatus": "accepted"},
+        {"sendAsEmail": "new@lind.example", "treatAsAlias": True, "verificationStatus": "pending"},
+        {"sendAsEmail": "help@fernway.example", "verificationStatus": "accepted"},
+    ]
+    gmail.add("mine", sender="m@lind.example", to="tom@fernway.example", labels=["SENT"])
+    for address in ("m@lind.example", "new@lind.example", "help@fernway.example"):
+        gmail.add(address, to=address)
+    items = {item.text: item for item in sync(gmail.connect(), {})}
+    assert items["mine"].origin is Origin.OWNER
+    to_me = [text for text, item in items.items() if item.to[0].address == gmail.address]
+    assert to_me == ["m@lind.example"]
+
+
+@pytest.mark.parametrize("tab", ["CATEGORY_UPDATES", "CATEGORY_FORUMS"])
+def test_under_updates_and_forums_the_headers_tell_a_person_from_a_robot(gmail, tab):
+    gmail.add("From a person", labels=[tab])
+    gmail.add("From a robot", sender="no-reply@shop.example", labels=[tab])
+    genres = {item.text: item.genre for item in sync(gmail.connect(), {})}
+    assert genres == {"From a person": Genre.MESSAGE, "From a robot": Genre.BULK}

@@ -18,6 +18,7 @@ class FakeGmail(FakeOAuth):
         super().__init__()
         self.address = address
         self.messages = {}
+        self.send_as = []
         self.label_names = {"Label_1": "Work", "Label_2": "Family/Kids"}
         self.history_id = 100
         self._history = []
@@ -62,6 +63,8 @@ class FakeGmail(FakeOAuth):
                 return {"emailAddress": self.address, "historyId": str(self.history_id)}
             case ["labels"]:
                 return {"labels": [{"id": i, "name": name} for i, name in self.label_names.items()]}
+            case ["settings", "sendAs"]:
+                return {"sendAs": [{"sendAsEmail": self.address, "isPrimary": True}, *self.send_as]}
             case ["messages"]:
                 return self._list(request.query)
             case ["messages", known] if known in self.messages and request.query["format"] == "raw":
