@@ -3,6 +3,7 @@
 import os
 import shlex
 import stat
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -36,8 +37,8 @@ Outcome = str | Sequence[OpenBrainError]
 AS_JOB = ["doctor", "--as-job"]
 _RESTORE = "Run `openbrain restore`."
 _GRANT = (
-    "In System Settings, give OpenBrain's Python Full Disk Access and allow it the Keychain, "
-    "or move the folder out of Documents, Desktop, Downloads and iCloud Drive."
+    f"In System Settings, give {Path(sys.executable).resolve()} Full Disk Access and allow it "
+    "the Keychain, or move the folder out of Documents, Desktop, Downloads and iCloud Drive."
 )
 
 

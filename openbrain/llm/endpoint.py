@@ -19,6 +19,7 @@ from openbrain.text.redact import redact
 
 _NEW_KEY = "Run `openbrain init` and give a valid key, or pipe one to `init --yes --key-stdin`."
 _FILTER = re.compile(r"(?i)content[ _](?:filter|policy|management)|moderation|usage polic")
+_RETRY_DELAY = re.compile(rb'"retryDelay"\s*:\s*"(\d+(?:\.\d+)?)s"')
 _REMEDIES = {
     401: _NEW_KEY,
     402: "Add credit with the provider.",
@@ -36,7 +37,8 @@ class Endpoint:
 
     def http_client(self) -> Any:
         """The owner was told that text for a local model stays here, whatever proxy is set."""
-        return self.sdk.DefaultHttpxClient(trust_env=False) if is_local(self.url) else None
+        hooks = {"response": [_pass_on_retry_delay]}
+        return self.sdk.DefaultHttpxClient(trust_env=not is_local(self.url), event_hooks=hooks)
 
     def invoke(self, chat: BaseChatModel, messages: Sequence[Message], **fields: Any) -> AIMessage:
         try:
@@ -82,6 +84,12 @@ def completion(reply: AIMessage, *, cut_off: bool, filtered: bool) -> Completion
         cut_off=cut_off,
         filtered=filtered,
     )
+
+
+def _pass_on_retry_delay(response: Any) -> None:
+    """Set Retry-After, which the SDK obeys, from the body, where Gemini says how long to wait."""
+    if response.status_code == 429 and (delay := _RETRY_DELAY.search(response.read())):
+        response.headers.setdefault("Retry-After", delay[1].decode())
 
 
 def _message(body: object) -> str:

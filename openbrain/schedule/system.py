@@ -85,10 +85,14 @@ def attempt(*command: str) -> subprocess.CompletedProcess[str]:
 
 def git_version() -> str:
     """What `git --version` prints. A Mac without developer tools has a `git` that only fails."""
-    remedy = "Run `xcode-select --install`." if is_mac() else "Install git."
     if (done := attempt("git", "--version")).returncode:
-        raise OpenBrainError("The wiki is a git repository, and there is no working git.", remedy)
+        raise no_git()
     return done.stdout.strip()
+
+
+def no_git() -> OpenBrainError:
+    remedy = "Run `xcode-select --install`." if is_mac() else "Install git."
+    return OpenBrainError("The wiki is a git repository, and there is no working git.", remedy)
 
 
 def succeeds(*command: str) -> bool:

@@ -4,6 +4,7 @@ import errno
 import hashlib
 import os
 import stat
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,9 +19,9 @@ __all__ = ["Bookmark", "File", "Folder", "is_visible"]
 
 OPENING_SECONDS = 20.0
 ALLOW_ACCESS = (
-    "On a Mac, allow the dialog that asks for this folder, or add your terminal and OpenBrain's "
-    "Python under System Settings > Privacy & Security > Full Disk Access. Then run "
-    "`openbrain doctor`. A network drive must be connected."
+    "On a Mac, allow the dialog that asks for this folder, or add your terminal and "
+    f"{Path(sys.executable).resolve()} under System Settings > Privacy & Security > Full Disk "
+    "Access. Then run `openbrain doctor`. A network drive must be connected."
 )
 
 _PAGE_ITEMS = 200

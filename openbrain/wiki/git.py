@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from openbrain.errors import OpenBrainError
+from openbrain.schedule import system
 
 OPENBRAIN = "OpenBrain <openbrain@localhost>"
 BRANCH = "refs/heads/main"
@@ -60,8 +61,9 @@ class Git:
                 command, input=stdin, capture_output=True, cwd=self.folder, env=environment
             )
         except FileNotFoundError:
-            raise OpenBrainError("The git program was not found.", "Install git.") from None
+            raise system.no_git() from None
         if done.returncode:
+            system.git_version()  # an upgrade of macOS can leave only the stub
             said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
             raise OpenBrainError(
                 f"git {arguments[0]} failed in {self.folder}: {said}",

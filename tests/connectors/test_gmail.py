@@ -4,7 +4,9 @@ from datetime import timedelta
 
 import pytest
 
+from openbrain.actions import sources
 from openbrain.sources import Genre, Origin, Skip, SourceError
+from openbrain.workspace import open_workspace
 from tests.connectors.contract import LONG_AGO, NOW, Contract, MemorySecret, Rig, connect, sync
 from tests.loopback import Reply, serve
 from tests.services.gmail import FakeGmail
@@ -17,7 +19,7 @@ from tests.shared import DATA, needs_data
 def gmail():
     fake = FakeGmail()
     with serve(fake) as server:
-        fake.requests = server.requests
+        fake.url, fake.requests = server.url, server.requests
         fake.connect = lambda secret=TOKEN, **options: connect(
             "gmail", {"base_url": server.url, **options}, secret
         )
@@ -234,6 +236,18 @@ def test_sign_in_refresh_and_the_seven_day_expiry(gmail, tmp_path):
         gmail.connect(secret).test()
 
 
+def test_a_second_account_signs_in_with_the_firsts_client(gmail, maya, tmp_path):
+    visitors = {"work": Visitor(str(google_client_file(tmp_path))), "home": Visitor("")}
+    for name, visitor in visitors.items():
+        with open_workspace(maya.home.path) as workspace:
+            sources.add(workspace, "gmail", {"base_url": gmail.url}, name=name)
+        with open_workspace(maya.home.path) as workspace:
+            sources.sign_in(workspace, workspace.settings.sources[-1], visitor)
+    assert "Create a project" not in visitors["home"].heard
+    assert gmail.consent["client_id"] == "app-1"
+    assert gmail.address in maya.cli("source", "test", "home").out
+
+
 def test_sign_in_recognises_a_block_and_a_wrong_file(gmail, tmp_path):
     gmail.consent_error = "admin_policy_enforced"
     with pytest.raises(SourceError, match="administrator"):
@@ -261,7 +275,11 @@ def test_a_send_as_alias_is_the_owners_unless_it_is_shared_or_unverified(gmail):
     gmail.send_as = [
         {"sendAsEmail": "M@lind.example", "treatAsAlias": True, "verificationStatus": "accepted"},
         {"sendAsEmail": "new@lind.example", "treatAsAlias": True, "verificationStatus": "pending"},
-        {"sendAsEmail": "help@fernway.example", "verificationStatus": "accepted"},
+        {
+            "sendAsEmail": "help@fernway.example",
+            "treatAsAlias": False,
+            "verificationStatus": "accepted",
+        },
     ]
     gmail.add("mine", sender="m@lind.example", to="tom@fernway.example", labels=["SENT"])
     for address in ("m@lind.example", "new@lind.example", "help@fernway.example"):

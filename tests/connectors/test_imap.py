@@ -199,6 +199,12 @@ def test_a_certificate_must_be_trusted_and_name_the_host(account, server):
             account.connect(**options).test()
 
 
+def test_the_systems_certificates_count_where_python_has_none(account, server, monkeypatch):
+    monkeypatch.setattr("ssl.SSLContext.load_default_certs", lambda *_: None)
+    monkeypatch.setenv("SSL_CERT_FILE", str(server.ca_file))
+    assert "Found 0" in account.connect(ca_file="").test()
+
+
 def test_wrong_options_name_their_cause(account, server):
     with pytest.raises(SourceError, match="does not speak TLS"):
         account.connect(port=server.plain_port).test()

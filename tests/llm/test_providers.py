@@ -43,6 +43,8 @@ def at(url, name="openai:small", **settings):
         (PRESETS["openrouter"].url, "OPENAI_API_KEY", "sk-or-1", True),
         (PRESETS["openrouter"].url, "OPENAI_API_KEY", "sk-older", False),
         (PRESETS["gemini"].url, "OPENAI_API_KEY", "sk-proj-1", False),
+        (PRESETS["gemini"].url, "OPENAI_API_KEY", "AQ.Ab8", True),
+        (None, "OPENAI_API_KEY", "AQ.Ab8", False),
         ("http://127.0.0.1:11434/v1", "OPENAI_API_KEY", "sk-proj-1", False),
         ("https://llm.example/v1", "OPENAI_API_KEY", "theirs", True),
         ("https://llm.example/v1", "OPENAI_API_KEY", "sk-proj-1", False),
@@ -99,6 +101,16 @@ def test_an_error_does_not_repeat_the_key(home, monkeypatch):
     with serve(lambda _: refuse) as server, pytest.raises(ModelDown) as raised:
         try_model(at(server.url), home)
     assert raised.value.cause.endswith("answered 401: Bad key [redacted].")
+
+
+def test_a_rate_limit_is_waited_out_for_as_long_as_the_body_says(home, monkeypatch):
+    waits = []
+    monkeypatch.setattr("time.sleep", waits.append)
+    info = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "45.837906927s"}
+    replies = [Reply([{"error": {"code": 429, "message": "Quota.", "details": [info]}}], 429)]
+    with serve(lambda request: replies.pop() if replies else READY(request)) as server:
+        provider_for(at(f"{server.url}/v1"), home).complete(ASK, SCHEMA, 99, 30)
+    assert len(server.requests) == 2 and sum(waits) == pytest.approx(45.84, abs=0.5)
 
 
 def ollama(window):

@@ -55,12 +55,12 @@ def ask(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("CODEX_HOME", raising=False)
 
-    def ask(program, *out, error=None, pinned=(), sleep=0, seconds=30):
+    def ask(program, *out, error=None, pinned=(), sleep=0, seconds=30, named=""):
         (tmp_path / program).write_text(f"#!{sys.executable} -IS\n{STAND_IN}")
         (tmp_path / program).chmod(0o755)
         script = {"out": out, "error": error, "pinned": pinned, "sleep": sleep}
         (tmp_path / "script").write_text(json.dumps(script))
-        model = Model(name=f"{program}-cli", reasoning_effort="low")
+        model = Model(name=f"{program}-cli{named}", reasoning_effort="low")
         reply = provider_for(model, Home(tmp_path)).complete(MESSAGES, SCHEMA, 500, seconds)
         assert (reply.text, reply.sent, reply.received) == ('{"a": 1}', 43, 7)
         call = json.loads((tmp_path / "call").read_text())
@@ -82,6 +82,11 @@ def test_claude_runs_with_nothing_to_act_with(ask, printed):
         *call["arguments"]
     }
     assert call["env"]["CLAUDE_CODE_DISABLE_ATTACHMENTS"] == "1"
+
+
+@pytest.mark.parametrize(("named", "model"), [("", "haiku"), (":sonnet", "sonnet")])
+def test_claude_runs_on_a_small_model_unless_one_is_named(ask, named, model):
+    assert dict(pairwise(ask("claude", CLAUDE, named=named)["arguments"]))["--model"] == model
 
 
 def test_codex_runs_with_every_feature_off_even_a_new_one(ask):

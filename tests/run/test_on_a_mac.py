@@ -73,3 +73,12 @@ def test_a_macs_stub_git_gets_its_remedy(maya, machine):  # noqa: F811
     machine.has("launchctl", "git").put("refuse-git")
     failed = maya.cli("init", "--yes", "--no-schedule")
     assert failed.code == 1 and "xcode-select --install" in failed.err
+
+
+def test_a_git_that_became_a_stub_gets_the_same_remedy_at_night(maya, machine):  # noqa: F811
+    maya.mail(PRIYA, "Maya, can you send me the headcount plan by Friday?")
+    (machine.folder / "git").unlink()
+    (machine.has("launchctl").folder / "git").write_text("#!/bin/sh\nexit 1\n")
+    (machine.folder / "git").chmod(0o755)
+    failed = maya.cli("run")
+    assert failed.code == 1 and "xcode-select --install" in failed.err
