@@ -174,7 +174,7 @@ def _budget(workspace: Workspace) -> Budget:
     runs, now = workspace.archive.runs, workspace.settings.now()
     this_month = (run.id for run in runs.recent(1) if f"{run.started:%Y-%m}" == f"{now:%Y-%m}")
     if (number := next(this_month, None)) is None:
-        runs.finish(number := runs.start(now), now, ok=True)
+        runs.finish(number := runs.start(now, reads=False), now, ok=True)
     budget = Budget(workspace.settings, runs, number)
     budget.start_turn(SPENDER, sharing=1)
     return budget

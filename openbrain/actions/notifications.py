@@ -19,10 +19,14 @@ def send_digest(home: Home) -> None:
     counts = (
         (sum(entry.due == today.day for entry in today.due_soon), "due"),
         (len(today.overdue), "overdue"),
+        (len(today.bills), "to pay"),
+        (len(today.to_answer), "to answer"),
         (len(today.questions), "question" if len(today.questions) == 1 else "questions"),
-        (len(today.problems), "problem" if len(today.problems) == 1 else "problems"),
     )
-    if text := ", ".join(f"{count} {what}" for count, what in counts if count):
+    text = ", ".join(f"{count} {what}" for count, what in counts if count)
+    if not today.health.ok or today.health.running_since:
+        text = f"{today.health.summary} {text or 'See `openbrain status`.'}"
+    if text:
         notify("OpenBrain", text)
 
 

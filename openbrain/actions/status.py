@@ -7,6 +7,7 @@ from openbrain.archive.runs import Usage
 from openbrain.config.settings import Source
 from openbrain.readers.registry import reader_kind
 from openbrain.schedule import due
+from openbrain.views.health import HealthReport, health
 from openbrain.workspace import Workspace
 
 
@@ -31,8 +32,8 @@ class SourceStatus:
 @dataclass(frozen=True)
 class StatusReport:
     ok: bool
+    health: HealthReport
     problems: list[str]
-    """What is wrong apart from a source's own error."""
     sources: list[SourceStatus]
     model: str
     uses_tokens: bool
@@ -44,16 +45,13 @@ class StatusReport:
 
 def status(workspace: Workspace) -> StatusReport:
     settings, runs = workspace.settings, workspace.archive.runs
-    usage = next((run.usage for run in runs.recent(1)), {})
+    usage = last.usage if (last := runs.last()) else {}
     sources = [_source(workspace, s, usage.get(s.name, Usage())) for s in settings.sources]
-    problems = [str(problem) for problem in workspace.wiki.read().problems.values()]
-    if missed := due.overdue(workspace.home, settings):
-        problems.append(
-            f"The run due at {missed:%Y-%m-%d %H:%M} is overdue. Run `openbrain doctor`."
-        )
+    found = health(workspace, workspace.wiki.read())
     return StatusReport(
-        ok=not (problems or any(source.error and not source.paused for source in sources)),
-        problems=problems,
+        ok=found.ok,
+        health=found,
+        problems=list(found.problems),
         sources=sources,
         model=settings.model.name,
         uses_tokens=reader_kind(settings.model).uses_model,
@@ -66,7 +64,7 @@ def status(workspace: Workspace) -> StatusReport:
 
 def _source(workspace: Workspace, source: Source, usage: Usage) -> SourceStatus:
     archive, name = workspace.archive, source.name
-    health = archive.sources.health(name)
+    record = archive.sources.health(name)
     skips = [": ".join(skip) for skip in (*archive.sources.skips(name), *archive.queue.aside(name))]
     return SourceStatus(
         name=name,
@@ -75,9 +73,9 @@ def _source(workspace: Workspace, source: Source, usage: Usage) -> SourceStatus:
         items=archive.sources.item_count(name),
         pending=archive.queue.count(name),
         skipped=len(skips),
-        last_attempt=health.last_attempt,
-        last_success=health.last_success,
-        error=health.error,
+        last_attempt=record.last_attempt,
+        last_success=record.last_success,
+        error=record.error,
         tokens=usage.tokens,
         cost=usage.cost,
         skips=skips,

@@ -7,8 +7,11 @@ from openbrain.views.agenda import Agenda, agenda
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.workspace import Workspace
 
-_LISTS = ("overdue", "due_soon", "waiting", "coming_up", "cancelled", "new", "questions", "finds")
-_AS_THEY_ARE = ("day", "problems", "open_loops", "old_loops", "shelved")
+_LISTS = (
+    *("overdue", "due_soon", "undated", "waiting", "bills", "to_answer", "unanswered", "new"),
+    *("probably_done", "candidates", "coming_up", "cancelled", "questions", "finds"),
+)
+_AS_THEY_ARE = ("day", "problems", "health", "reasons", "open_loops", "old_loops", "shelved")
 
 
 def today(workspace: Workspace) -> Agenda:
@@ -41,10 +44,8 @@ def as_json(workspace: Workspace, agenda: Agenda) -> dict[str, object]:
 
 
 def _entry(workspace: Workspace, entry: Entry) -> object:
-    if entry.kind is Kind.COMMITMENT:
-        return loops.commitment(workspace, entry)
-    if entry.kind is Kind.QUESTION:
-        return loops.question(workspace, entry)
+    if entry.two_sided or entry.kind is Kind.QUESTION:
+        return loops.described(workspace, entry)
     details = {"url": entry.url or None, "why": entry.why} if entry.kind is Kind.FIND else {}
     return {
         "id": entry.id,

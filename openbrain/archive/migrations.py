@@ -125,4 +125,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX members_by_item ON members (item)",
         "CREATE INDEX items_by_time ON items (at)",
     ),
+    # Why a run failed or stopped. A row that `reads` nothing only records spending.
+    (
+        "ALTER TABLE runs ADD COLUMN cause TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE runs ADD COLUMN reads INTEGER NOT NULL DEFAULT 1",
+    ),
 )

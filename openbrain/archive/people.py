@@ -1,5 +1,7 @@
 """The people in the archive: everyone an item names, and those the owner has written to."""
 
+from datetime import datetime
+
 from openbrain.archive.database import Database
 from openbrain.sources.item import Genre, Item, Origin, Person
 
@@ -14,6 +16,23 @@ class AddressBook:
 
     def is_contact(self, address: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM contacts WHERE address = ?", address))
+
+    def times_written_to(self, address: str, since: datetime) -> int:
+        sql = """SELECT count(*) FROM items WHERE origin = 'owner' AND at >= ? AND current
+                 AND id IN (SELECT item FROM parties WHERE address = ? AND role = 'to')"""
+        return int(self._db.value(sql, since.timestamp(), address))
+
+    def in_latest_mail(self, most: int) -> tuple[int, list[tuple[str, int, int]]]:
+        """Count the mails stored last, and by address those it is in and wrote, most first."""
+        latest = """SELECT id FROM items WHERE genre = 'message' AND current
+                    AND substr(ref, 1, 5) = 'mail:' ORDER BY id DESC LIMIT ?"""
+        named = self._db.execute(
+            f"""SELECT address, count(DISTINCT item) AS mails, total(role = 'author') FROM parties
+                WHERE item IN ({latest}) GROUP BY address ORDER BY mails DESC, 3, address""",
+            most,
+        )
+        rows = [(address, mails, int(sent)) for address, mails, sent in named]
+        return len(self._db.column(latest, most)), rows
 
     def at_domain(self, domain: str) -> list[Person]:
         sql = "SELECT DISTINCT address FROM people WHERE substr(address, -length(?1)) = ?1"

@@ -23,6 +23,9 @@ class Run:
     ok: bool | None
     """None while it runs, and after it was killed."""
     usage: dict[str, Usage]
+    finished: bool = True
+    cause: str = ""
+    """Why it failed or, if it is `ok`, the limit at which it stopped."""
 
 
 @dataclass(frozen=True)
@@ -37,15 +40,18 @@ class Runs:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def start(self, now: datetime) -> int:
+    def start(self, now: datetime, *, reads: bool = True) -> int:
         """Record a run. The real clock numbers it, so a restored archive repeats no number."""
-        sql = """INSERT INTO runs (id, started)
-                 SELECT max(?, coalesce(max(id), 0) + 1), ? FROM runs RETURNING id"""
-        return int(self._db.value(sql, int(time.time()), now.isoformat()))
+        sql = """INSERT INTO runs (id, started, reads)
+                 SELECT max(?, coalesce(max(id), 0) + 1), ?, ? FROM runs RETURNING id"""
+        return int(self._db.value(sql, int(time.time()), now.isoformat(), reads))
 
-    def finish(self, run: int, now: datetime, ok: bool) -> None:
+    def conclude(self, run: int, ok: bool, cause: str) -> None:
+        self._db.execute("UPDATE runs SET ok = ?, cause = ? WHERE id = ?", ok, cause, run)
+
+    def finish(self, run: int, now: datetime, ok: bool | None = None) -> None:
         with self._db.transaction():
-            sql = "UPDATE runs SET finished = ?, ok = ? WHERE id = ?"
+            sql = "UPDATE runs SET finished = ?, ok = coalesce(?, ok) WHERE id = ?"
             self._db.execute(sql, now.isoformat(), ok, run)
             sql = "DELETE FROM refusals WHERE rowid <= (SELECT max(rowid) FROM refusals) - ?"
             self._db.execute(sql, KEPT_REFUSALS)
@@ -92,9 +98,24 @@ class Runs:
         return {source: Usage(tokens, cost) for source, tokens, cost in rows}
 
     def recent(self, limit: int) -> list[Run]:
-        """List the last runs, newest first."""
-        rows = self._db.execute("SELECT id, started, ok FROM runs ORDER BY id DESC LIMIT ?", limit)
+        """Newest first."""
+        return self._latest("TRUE", limit)
+
+    def last(self) -> Run | None:
+        """The latest that read the sources, and was no dry run or record of spending."""
+        return next(iter(self._latest("reads", 1)), None)
+
+    def _latest(self, condition: str, limit: int) -> list[Run]:
+        sql = f"""SELECT id, started, ok, finished IS NOT NULL, cause FROM runs WHERE {condition}
+                  ORDER BY id DESC LIMIT ?"""
         return [
-            Run(run, datetime.fromisoformat(at), None if ok is None else bool(ok), self.usage(run))
-            for run, at, ok in rows.fetchall()
+            Run(
+                id=run,
+                started=datetime.fromisoformat(at),
+                ok=None if ok is None else bool(ok),
+                usage=self.usage(run),
+                finished=bool(finished),
+                cause=cause,
+            )
+            for run, at, ok, finished, cause in self._db.execute(sql, limit).fetchall()
         ]

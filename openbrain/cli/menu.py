@@ -11,6 +11,7 @@ MENU = {
     "Set up": {
         "demo": "demo",
         "init": "init",
+        "address": "address",
         "source": "source",
         "schedule daemon": "schedule",
         "doctor": "doctor",

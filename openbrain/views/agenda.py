@@ -6,8 +6,12 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from openbrain.views.ages import LISTED, SHELVED, is_old, last_heard, recorded
-from openbrain.views.health import problems
+from openbrain.views.health import HealthReport, health
 from openbrain.views.meetings import Meeting, meetings
+from openbrain.views.ranking import Cost, costs
+from openbrain.views.workdays import working_days
+from openbrain.wiki import candidates
+from openbrain.wiki.bills import is_unpaid_bill
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Direction, Entry, Kind, Status
 from openbrain.wiki.questions import active_questions
@@ -22,6 +26,8 @@ PATIENCE = timedelta(days=7)
 """How long the owner waits for something that has no date."""
 AHEAD = timedelta(days=14)
 CATCHING_UP = timedelta(days=14)
+ANSWER_DAYS = {Direction.I_OWE: 1, Direction.OWED_TO_ME: 3}
+"""The working days after which a question that wants an answer is shown."""
 MOST_QUESTIONS = MOST_FINDS = 3
 
 
@@ -30,13 +36,22 @@ class Agenda:
     """No entry is in two of the lists, though a meeting's loops may be in one as well."""
 
     day: date
-    problems: tuple[str, ...]
-    """A failed source, an overdue night or a page that cannot be parsed, as plain text."""
+    health: HealthReport
     overdue: tuple[Entry, ...]
     """What the owner owes, the most recently missed first."""
     due_soon: tuple[Entry, ...]
     waiting: tuple[Entry, ...]
     """What others owe and are late with, or have long been silent about."""
+    undated: tuple[Entry, ...]
+    """What the owner owes with no date, and is not new."""
+    bills: tuple[Entry, ...]
+    """Unpaid, and due within a week or earlier."""
+    to_answer: tuple[Entry, ...]
+    """Questions that have waited a working day for the owner."""
+    unanswered: tuple[Entry, ...]
+    """The owner's questions that have waited three."""
+    probably_done: tuple[Entry, ...]
+    candidates: tuple[Entry, ...]
     meetings: tuple[Meeting, ...]
     coming_up: tuple[Entry, ...]
     cancelled: tuple[Entry, ...]
@@ -50,6 +65,17 @@ class Agenda:
     """How many of those `review` would ask about."""
     unlisted: tuple[Entry, ...]
     """Open loops that were too old to list when they were read lately, and went to `archive/`."""
+    costs: dict[str, Cost]
+    """What it costs to miss each loop, reply and bill, by id."""
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        return self.health.problems
+
+    @property
+    def reasons(self) -> dict[str, str]:
+        """Why an entry ranks high, where its own line does not show it."""
+        return {name: ", ".join(cost.reasons) for name, cost in self.costs.items() if cost.reasons}
 
     @property
     def shelved(self) -> int:
@@ -63,19 +89,25 @@ def agenda(workspace: Workspace, draft: Draft, *, private: bool = True) -> Agend
     shown = [entry for entry in wanted if not visible or visible.allows_entry(entry)]
     live = [entry for entry in shown if entry.live]
     loops = [entry for entry in live if entry.kind is Kind.COMMITMENT]
-    awake = sorted((e for e in loops if not e.is_snoozed(today)), key=by_date)
+    active = sorted((e for e in live if not e.is_snoozed(today)), key=by_date)
+    awake = [e for e in active if e.kind is Kind.COMMITMENT and not e.probably_done]
     late = [entry for entry in reversed(awake) if _is_late(entry, today)]
     due_soon = [entry for entry in awake if entry.due and today <= entry.due <= today + SOON]
-    coming = [
-        e for e in live if e.kind is Kind.LOGISTICS and e.on and today <= e.on <= today + AHEAD
-    ]
+    bills = [e for e in active if is_unpaid_bill(e) and (e.on or today) <= today + SOON]
+    plans = [e for e in active if e.kind is Kind.LOGISTICS and e not in bills]
+    coming = [e for e in plans if e.on and today <= e.on <= today + AHEAD]
     placed = {entry.id for entry in (*late, *due_soon, *coming)}
-    news = [*awake, *(e for e in live if e.kind is Kind.LOGISTICS and (e.on or today) >= today)]
+    news = [*awake, *(e for e in plans if (e.on or today) >= today)]
+    news = [e for e in news if e.id not in placed and _is_new(e, draft)]
     news.sort(key=_last_news, reverse=True)
+    placed.update(entry.id for entry in news)
+    owed = [e for e in awake if e.direction is Direction.I_OWE and e.id not in placed]
+    replies = [e for e in reversed(active) if e.kind is Kind.REPLY and _has_waited(e, today)]
     asked = {question.id for question in active_questions(draft)}
+    todays = meetings(workspace, draft, awake, visible)
     return Agenda(
         day=today,
-        problems=tuple(problems(workspace, draft)),
+        health=health(workspace, draft),
         overdue=tuple(e for e in late if e.direction is Direction.I_OWE),
         due_soon=tuple(due_soon),
         waiting=tuple(
@@ -83,15 +115,24 @@ def agenda(workspace: Workspace, draft: Draft, *, private: bool = True) -> Agend
                 (e for e in late if e.direction is Direction.OWED_TO_ME), key=lambda e: not e.due
             )
         ),
-        meetings=tuple(meetings(workspace, draft, awake, visible)),
+        undated=tuple(entry for entry in owed if not entry.due),
+        bills=tuple(bills),
+        to_answer=tuple(e for e in replies if e.direction is Direction.I_OWE),
+        unanswered=tuple(e for e in replies if e.direction is Direction.OWED_TO_ME),
+        probably_done=tuple(
+            sorted((e for e in active if e.probably_done), key=_last_news, reverse=True)
+        ),
+        candidates=tuple(entry for entry in candidates.offered(draft) if entry in active),
+        meetings=tuple(todays),
         coming_up=tuple(sorted(coming, key=by_date)),
         cancelled=tuple(sorted((entry for entry in shown if not entry.live), key=by_date)),
-        new=tuple(entry for entry in news if entry.id not in placed and _is_new(entry, draft)),
+        new=tuple(news),
         questions=_best_questions([entry for entry in live if entry.id in asked]),
         finds=_best_finds([entry for entry in live if entry.kind is Kind.FIND], today),
         open_loops=len(loops),
         old_loops=sum(is_old(entry, draft) for entry in loops),
         unlisted=tuple(e for e in _shelved(draft) if not visible or visible.allows_entry(e)),
+        costs=costs(workspace, today, [*awake, *bills, *replies], todays),
     )
 
 
@@ -119,6 +160,11 @@ def _is_late(entry: Entry, today: date) -> bool:
         return entry.is_overdue(today)
     silent = today - (last_heard(entry) or today) > PATIENCE
     return silent and entry.direction is Direction.OWED_TO_ME
+
+
+def _has_waited(reply: Entry, today: date) -> bool:
+    asked = reply.evidence[0].day if reply.evidence else date.min
+    return working_days(asked, today) >= ANSWER_DAYS[reply.direction]
 
 
 def _just_cancelled(entry: Entry, draft: Draft) -> bool:

@@ -3,7 +3,7 @@
 import posixpath
 from collections import defaultdict
 
-from openbrain.views.health import problems, warnings
+from openbrain.views.health import health, warnings
 from openbrain.views.screen import count
 from openbrain.views.themes import PAGE as THEMES
 from openbrain.wiki import layout
@@ -33,7 +33,7 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
             listing = link(f"{posixpath.basename(inner)}/", f"{inner}/{layout.INDEX}", index)
             lines.append(f"- {listing}: {count(len(pages[inner]), 'page')}")
         if not folder:
-            lines = [*warnings(problems(workspace, draft)), *lines, *_log_line(draft)]
+            lines = [*warnings(health(workspace, draft).problems), *lines, *_log_line(draft)]
         if index not in draft.problems:
             title = posixpath.basename(folder).capitalize() or "Index"
             draft.page(index, title).set_region("index", lines)

@@ -1,70 +1,99 @@
-"""The part of the agenda that fits on one screen."""
+"""The part of the agenda that fits on one screen, the same in the terminal, file and browser."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from openbrain.text.plural import count as count
 from openbrain.views.agenda import Agenda
 from openbrain.views.meetings import Meeting
-from openbrain.wiki import layout
-from openbrain.wiki.entries import Entry
+from openbrain.views.ranking import DUE_TODAY
+from openbrain.views.workdays import working_day
+from openbrain.wiki.entries import Direction, Entry, Kind
 
-ROOM = 18
-"""The entries that the sections share, apart from meetings, questions and finds."""
-PRESSING = ("Overdue", "Due soon")
-"""These take two lines a turn."""
-MOST_MEETINGS = 8
-MOST_LOOPS_A_MEETING = 3
+LINES = 36
+MOST_PROBLEMS = 3
+MOST_MEETINGS = 6
 NAMED_ATTENDEES = 3
+WORTH_A_LINE = 35
+"""An entry with fewer points is shown only on a light day."""
+LIGHT_DAY = 10
+TURNS = 2
+"""How many of the owner's undated loops are shown whatever their rank, in rotation."""
+CROWDING = 3
+"""The points that an entry loses for each above it in its section, so none fills the screen."""
+
+TODAY, OVERDUE, TO_DO, TO_ANSWER = "Due today", "Overdue", "To do", "To answer"
+WAITING, COMING_UP, CANCELLED = "Waiting on", "Coming up", "Cancelled"
+PROBABLY_DONE, MAYBE, FINDS, QUESTIONS = "Probably done", "Maybe", "Finds", "Questions"
 
 
 @dataclass(frozen=True)
-class AgendaList:
+class _Heading:
+    counted_as: str
+    points: int = 0
+    """Those of its entries that have none of their own."""
+    height: int = 1
+    hint: str = ""
+    """How to settle them in the terminal."""
+
+
+_HEADINGS = {
+    TODAY: _Heading("due today"),
+    OVERDUE: _Heading("overdue"),
+    TO_DO: _Heading("to do"),
+    TO_ANSWER: _Heading("to answer"),
+    WAITING: _Heading("waiting on others"),
+    COMING_UP: _Heading("coming up", 50),
+    CANCELLED: _Heading("cancelled", 70),
+    PROBABLY_DONE: _Heading("probably done", 50, 2, "`openbrain confirm`, or `keep ID`"),
+    MAYBE: _Heading("", 42, 1, "are these loops? `openbrain keep ID` or `dismiss ID`"),
+    FINDS: _Heading("", 42, 2),
+    QUESTIONS: _Heading("", 42, 2, "`openbrain answer ID TEXT`"),
+}
+
+
+@dataclass(frozen=True)
+class ScreenSection:
     heading: str
     entries: tuple[Entry, ...]
-    more: int
-    """How many did not fit."""
-    page: str
-    """Where those are."""
+    hint: str
 
 
-def sections(agenda: Agenda) -> list[AgendaList]:
-    """The lists that are not empty. They take lines in turn, so none crowds out another."""
-    lists = {
-        "Overdue": (agenda.overdue, layout.COMMITMENTS),
-        "Due soon": (agenda.due_soon, layout.COMMITMENTS),
-        "Waiting too long": (agenda.waiting, layout.COMMITMENTS),
-        "Coming up": (agenda.coming_up, layout.LOGISTICS),
-        "Cancelled": (agenda.cancelled, layout.LOGISTICS),
-        "New since yesterday": (agenda.new, layout.COMMITMENTS),
-    }
-    turns = [
-        (at // (2 if name in PRESSING else 1), name)
-        for name, (entries, _) in lists.items()
-        for at in range(len(entries))
-    ]
-    room = Counter(name for _, name in sorted(turns, key=lambda turn: turn[0])[:ROOM])
-    # "And 1 more" would take the line in which that entry fits.
-    room.update([name for name, (entries, _) in lists.items() if len(entries) == room[name] + 1])
-    return [
-        AgendaList(name, entries[: room[name]], len(entries) - room[name], page)
-        for name, (entries, page) in lists.items()
-        if entries
-    ]
+@dataclass(frozen=True)
+class Screen:
+    health: tuple[str, ...]
+    meetings: tuple[Meeting, ...]
+    sections: tuple[ScreenSection, ...]
+    left_out: str
+    """What is open and not shown, in counts. Empty if nothing is."""
 
 
-def shown_meetings(agenda: Agenda) -> list[Meeting]:
-    """On a crowded day, those with open loops or other people go first. No loop comes up twice."""
-    ranked = sorted(agenda.meetings, key=lambda m: (m.unconfirmed, not m.loops, not m.attendees))
-    shown, raised = [], set[str]()
-    for meeting in (m for m in agenda.meetings if m in ranked[:MOST_MEETINGS]):
-        loops = [entry for entry in meeting.loops if entry.id not in raised][:MOST_LOOPS_A_MEETING]
-        raised.update(entry.id for entry in loops)
-        shown.append(replace(meeting, loops=tuple(loops)))
-    return shown
+def screen(agenda: Agenda) -> Screen:
+    """Choose by cost what fits in `LINES`, with a line for the day and one for each heading."""
+    health = agenda.health.lines
+    if len(health) > MOST_PROBLEMS:
+        more = count(len(health) - MOST_PROBLEMS + 1, "more problem")
+        health = (*health[: MOST_PROBLEMS - 1], f"And {more}: see `openbrain status`.")
+    meetings = _meetings(agenda)
+    room = LINES - 2 - len(health) - len(footnotes(agenda)) - len(meetings) - bool(meetings)
+    lists, shown = _lists(agenda), dict[str, list[Entry]]()
+    for points, heading, entry in sorted(_bids(agenda, lists), key=lambda bid: -bid[0]):
+        height = _HEADINGS[heading].height + (heading not in shown)
+        wanted = points >= WORTH_A_LINE or sum(map(len, shown.values())) < LIGHT_DAY
+        if wanted and height <= room:
+            room -= height
+            shown.setdefault(heading, []).append(entry)
+    sections = tuple(
+        ScreenSection(name, tuple(e for e in lists[name] if e in shown[name]), heading.hint)
+        for name, heading in _HEADINGS.items()
+        if name in shown
+    )
+    return Screen(health, meetings, sections, _left_out(agenda, lists, sections, len(meetings)))
 
 
 def meeting_line(meeting: Meeting) -> str:
-    """Plain text."""
+    """A meeting's time, title and people, as plain text."""
     names = ", ".join(party.name for party in meeting.attendees[:NAMED_ATTENDEES])
     others = len(meeting.attendees) - NAMED_ATTENDEES
     line = f"{meeting.time or 'All day:'} {meeting.title}"
@@ -78,22 +107,89 @@ def day_line(agenda: Agenda) -> str:
     return f"{day:%A} {day.day} {day:%B %Y}"
 
 
+def all_clear(agenda: Agenda) -> str:
+    """What to say of an empty screen. It claims no more than has been read."""
+    current = agenda.health.state == "ok"
+    return "Nothing needs you today." if current else "Nothing needs you in what has been read."
+
+
 def footnotes(agenda: Agenda) -> list[str]:
-    """What is not on the screen, and how to see it. Safe as Markdown and on a terminal."""
-    notes = []
+    """A line on the loops that are too old to list. Safe as Markdown and on a terminal."""
+    parts = []
     if agenda.shelved:
-        notes.append(
-            f"{count(agenda.shelved, 'open loop')} had been silent for over 30 days when first "
-            "read, and went to the archive. Go through them with `openbrain review`, or list them "
-            "with `openbrain commitments --all`."
-        )
+        parts.append(f"{count(agenda.shelved, 'old loop')} went to the archive when first read")
     if agenda.old_loops:
-        notes.append(
-            f"{count(agenda.old_loops, 'listed loop')} saw no movement for over 30 days. "
-            "`openbrain review` settles each with one key."
-        )
-    return notes
+        parts.append(f"{count(agenda.old_loops, 'listed loop')} saw no movement for 30 days")
+    return [f"{'; '.join(parts)}. `openbrain review` settles each with one key."] if parts else []
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def _lists(agenda: Agenda) -> dict[str, list[Entry]]:
+    """Every entry that could be shown, under its heading, the costliest first."""
+    at_meetings = (loop for meeting in agenda.meetings for loop in meeting.loops)
+    dated = (*agenda.overdue, *agenda.due_soon, *agenda.bills, *agenda.waiting)
+    others = (*agenda.new, *agenda.undated, *agenda.to_answer, *agenda.unanswered, *at_meetings)
+    lists: dict[str, list[Entry]] = {name: [] for name in _HEADINGS}
+    lists[COMING_UP] += agenda.coming_up
+    for entry in dict.fromkeys((*dated, *others)):
+        lists[_heading_of(entry, agenda)].append(entry)
+    for entries in lists.values():
+        entries.sort(key=lambda e: -agenda.costs[e.id].points if e.id in agenda.costs else 0)
+    return lists | {
+        CANCELLED: list(agenda.cancelled),
+        PROBABLY_DONE: list(agenda.probably_done),
+        MAYBE: list(agenda.candidates),
+        FINDS: list(agenda.finds),
+        QUESTIONS: list(agenda.questions),
+    }
+
+
+def _heading_of(entry: Entry, agenda: Agenda) -> str:
+    if entry.kind is Kind.LOGISTICS and entry not in agenda.bills:
+        return COMING_UP
+    if entry.direction is Direction.OWED_TO_ME:
+        return WAITING
+    if entry.kind is Kind.REPLY:
+        return TO_ANSWER
+    day = entry.due or entry.on
+    return TODAY if day == agenda.day else OVERDUE if day and day < agenda.day else TO_DO
+
+
+def _bids(agenda: Agenda, lists: dict[str, list[Entry]]) -> Iterator[tuple[int, str, Entry]]:
+    """Each entry's claim to a line. A section's best and those whose turn it is come early."""
+    turn = _in_turn(agenda, lists[TO_DO])
+    for heading, entries in lists.items():
+        for above, entry in enumerate(entries):
+            own = agenda.costs.get(entry.id) if heading != PROBABLY_DONE else None
+            points = own.points if own else _HEADINGS[heading].points
+            if heading == TODAY or (heading == COMING_UP and entry.on == agenda.day):
+                yield DUE_TODAY, heading, entry
+            elif entry in turn or (above == 0 and points >= WORTH_A_LINE):
+                yield DUE_TODAY - 1, heading, entry
+            else:
+                yield points - CROWDING * above, heading, entry
+
+
+def _in_turn(agenda: Agenda, owed: Sequence[Entry]) -> list[Entry]:
+    """Today's few of the loops with no date, so that each comes up within a fixed time."""
+    pool = sorted((e for e in owed if not e.due), key=lambda e: e.id)
+    start = working_day(agenda.day) * TURNS
+    return [pool[(start + step) % len(pool)] for step in range(TURNS) if pool]
+
+
+def _meetings(agenda: Agenda) -> tuple[Meeting, ...]:
+    """In the order of the day. On a crowded one, those with open loops or other people stay."""
+    ranked = sorted(agenda.meetings, key=lambda m: (m.unconfirmed, not m.loops, not m.attendees))
+    return tuple(meeting for meeting in agenda.meetings if meeting in ranked[:MOST_MEETINGS])
+
+
+def _left_out(
+    agenda: Agenda, lists: dict[str, list[Entry]], sections: Sequence[ScreenSection], meetings: int
+) -> str:
+    shown = {entry.id for section in sections for entry in section.entries}
+    hidden = Counter({"in your calendar": len(agenda.meetings) - meetings})
+    for heading, entries in lists.items():
+        hidden[_HEADINGS[heading].counted_as] += sum(entry.id not in shown for entry in entries)
+    listed = {e.id for entries in lists.values() for e in entries if e.kind is Kind.COMMITMENT}
+    hidden["not yet due or snoozed"] = agenda.open_loops - len(listed)
+    counts = [f"{number:,} {what}" for what, number in hidden.items() if what and number]
+    return f"Left out: {', '.join(counts)}." if counts else ""

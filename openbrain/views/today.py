@@ -1,15 +1,23 @@
 """`today.md`: the agenda on one screen. A tick or an answer there reaches the real entry."""
 
+from openbrain.text.plural import count
 from openbrain.views import screen
 from openbrain.views.agenda import Agenda, agenda
 from openbrain.views.health import warnings
-from openbrain.views.mirrors import and_more, mirrored, under
+from openbrain.views.mirrors import mirrored, under
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.escape import escape, escape_inline, link
+from openbrain.wiki.entries import Entry, Kind
+from openbrain.wiki.escape import escape, link
+from openbrain.wiki.lines import write_evidence
 from openbrain.workspace import Workspace
 
 PAGE = layout.TODAY
+
+_HINTS = {
+    screen.PROBABLY_DONE: "Tick to confirm. To keep one open, delete its words `probably done`.",
+    screen.MAYBE: "Are these loops? Put `x` in the box for yes, or `-` for no.",
+}
 
 
 def refresh(workspace: Workspace, draft: Draft) -> None:
@@ -22,35 +30,36 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
 
 
 def _lines(agenda: Agenda) -> list[str]:
-    sections, body = screen.sections(agenda), []
-    for section in sections:
-        lines = [line for entry in section.entries for line in mirrored(entry, PAGE)]
-        if section.more:
-            lines.append(and_more(section.more, section.page, PAGE))
-        body += under(section.heading, lines)
-    body += under("Meetings", _meetings(agenda, {e.id for s in sections for e in s.entries}))
-    body += under("Finds", [line for find in agenda.finds for line in mirrored(find, PAGE)])
-    # Last, because all that follows a question is read as its answer.
-    questions = [line for entry in agenda.questions for line in ("", *mirrored(entry, PAGE))]
-    body += under("Questions", questions[1:])
-
-    loops = link(screen.count(agenda.open_loops, "open loop"), layout.COMMITMENTS, PAGE)
-    opening = f"{screen.day_line(agenda)}. {'' if body else 'Nothing needs you today. '}"
-    opening += f"{loops} in all." if agenda.open_loops else ""
+    shown = screen.screen(agenda)
+    meetings = [f"- {escape(screen.meeting_line(m))} `{m.ref}`" for m in shown.meetings]
+    body = under("Meetings", meetings)
+    # Questions come last, because all that follows one is read as its answer.
+    for section in shown.sections:
+        lines = [line for entry in section.entries for line in _entry_lines(entry, agenda)]
+        hint = [_HINTS[section.heading], ""] if section.heading in _HINTS else []
+        body += under(section.heading, hint + (lines if lines[0] else lines[1:]))
+    loops = link(count(agenda.open_loops, "open loop"), layout.COMMITMENTS, PAGE)
+    opening = [
+        f"{screen.day_line(agenda)}.",
+        "" if body else screen.all_clear(agenda),
+        f"{loops} in all." if agenda.open_loops else "",
+        shown.left_out,
+    ]
     notes = [line for note in screen.footnotes(agenda) for line in ("", note)]
-    return [*warnings(agenda.problems), opening.rstrip(), *notes, *body]
+    return [*warnings(agenda.problems), " ".join(filter(None, opening)), *notes, *body]
 
 
-def _meetings(agenda: Agenda, listed: set[str]) -> list[str]:
-    """A page can hold one mirror of an entry, so a loop that is listed above is only named."""
-    shown, lines = screen.shown_meetings(agenda), []
-    for meeting in shown:
-        lines.append(f"- {escape(screen.meeting_line(meeting))}")
-        for entry in meeting.loops:
-            if entry.id in listed:
-                words = f"`{entry.id}`" if entry.private else escape_inline(entry.text)
-                lines.append(f"  - See above: {words}")
-            else:
-                lines += (f"  {line}" for line in mirrored(entry, PAGE))
-    more = len(agenda.meetings) - len(shown)
-    return [*lines, f"- and {more} more in your calendar"] if more else lines
+def _entry_lines(entry: Entry, agenda: Agenda) -> list[str]:
+    first, *rest = mirrored(entry, PAGE)
+    if entry.kind is Kind.QUESTION:
+        return ["", first, *rest]
+    if entry in agenda.bills:
+        first = f"- [ ] {first.removeprefix('- ')}"
+    if entry.probably_done:
+        rest += (f"  {write_evidence(e)}" for e in entry.evidence if e.ref == entry.probably_done)
+    elif entry.party and (reasons := agenda.reasons.get(entry.id)):
+        # After a field, words that are no field are not taken for the entry's text.
+        line, _, name = first.rpartition(" ^")
+        meetings = "".join(f" `{m.ref}`" for m in agenda.meetings if entry in m.loops)
+        first = f"{line} · {reasons}{meetings} ^{name}"
+    return [first, *rest]

@@ -1,9 +1,12 @@
 """`today`, as data, as a page and as a command."""
 
+from dataclasses import replace
+from datetime import date, timedelta
+
 from openbrain.config.settings import Private, Schedule
-from openbrain.views.screen import ROOM
-from openbrain.wiki.entries import Kind, Party, Status
-from tests.views.furnish import agenda_of, broken_links, entry, get, loop, put
+from openbrain.views.screen import LINES
+from openbrain.wiki.entries import Basis, Direction, Evidence, Kind, Party, Status
+from tests.views.furnish import PRIYA_PARTY, agenda_of, broken_links, entry, get, loop, put
 
 CALENDAR = """BEGIN:VCALENDAR
 VERSION:2.0
@@ -80,10 +83,10 @@ def test_a_crowded_day_fits_a_screen_and_says_what_was_left_out(maya):
         *finds,
     )
     page = maya.page("today.md")
-    assert page.count("\n") < 70 and maya.cli("today").out.count("\n") < 45
-    assert "Their task" in page and "[and 43 more](commitments.md)" in page
-    assert (page.count("\n### "), page.count("[link](https://"), page.count("on Rust")) == (3, 3, 3)
-    assert "of hn" in page and "of web" in page
+    shown = maya.cli("today").out
+    assert shown.count("\n") <= LINES and shown.count("Task") == page.count("Task") > 10
+    assert "Their task" in page and f"Left out: {60 - page.count('Task')} overdue." in page
+    assert "\n### " in page and "[link](https://" in page and "on Rust" in page
     assert len(maya.cli("today", "--json").json["overdue"]) == 60
     assert broken_links(maya) == []
 
@@ -95,7 +98,7 @@ def test_a_tick_a_date_and_an_answer_reach_the_real_entries(maya):
     maya.edit("[ ] Plan", "[x] Plan", "today.md")
     maya.edit("due 2026-03-05", "due 2026-04-01", "today.md")
     maya.edit("Answer:", "Answer: Tom", "today.md")
-    maya.edit("## Due soon\n", "## Due soon\nMy own remark.\n", "today.md")
+    maya.edit("## To do\n", "## To do\nMy own remark.\n", "today.md")
     maya.run()
     assert get(maya, plan.id).status == "done"
     moved = get(maya, deck.id)
@@ -126,9 +129,11 @@ def test_a_meeting_shows_the_loops_open_with_its_attendees(maya, tmp_path):
     assert (meeting.time, meeting.unconfirmed) == ("14:00-14:30", False)
     assert texts(meeting.loops) == ["Send the plan", "Share the roadmap"]
     assert "14:00-14:30 One to [one](x.md), with Priya Raman" in maya.cli("today").out
-    assert "See above: Send the plan" in maya.page("today.md") and broken_links(maya) == []
-    maya.edit("  - [ ] Share the roadmap", "  - [x] Share the roadmap", "today.md")
-    assert get(maya, quiet.id).status == "done"
+    assert (
+        f"· meeting 14:00 `{meeting.ref}` ^" in maya.page("today.md") and broken_links(maya) == []
+    )
+    maya.edit("- [ ] Share the roadmap", "- [x] Share the roadmap", "today.md")
+    assert (get(maya, quiet.id).status, get(maya, quiet.id).text) == ("done", quiet.text)
 
 
 def test_what_is_private_can_be_left_out_and_a_strangers_invitation_is_marked(maya, tmp_path):
@@ -136,7 +141,7 @@ def test_what_is_private_can_be_left_out_and_a_strangers_invitation_is_marked(ma
     put(maya, loop("Discuss the raise", due="2026-03-04", private=True))
     maya.run()
     assert maya.page("today.md").count("Discuss the raise") == 1
-    assert "· private ^c-" in maya.page("today.md")
+    assert "· private" in maya.page("today.md")
     public = agenda_of(maya, private=False)
     assert (public.due_soon, public.open_loops, public.meetings[0].loops) == ((), 0, ())
     assert public.meetings[0].unconfirmed
@@ -180,8 +185,88 @@ def test_what_a_source_has_just_cancelled_is_told_once(maya):
     assert "Nothing needs you today" in maya.cli("today").out
 
 
-def test_a_single_entry_that_is_left_over_takes_the_line_that_would_count_it(maya):
-    put(maya, *(loop(f"Task {n}", due="2026-03-01") for n in range(ROOM + 1)))
-    assert maya.page("today.md").count("Task") == ROOM + 1
-    put(maya, loop("Task to spare", due="2026-03-01"))
-    assert "[and 2 more]" in maya.page("today.md")
+def test_what_is_due_today_is_never_crowded_out(maya):
+    put(maya, *(loop(f"Late {n}", due="2026-03-02") for n in range(60)))
+    put(maya, *(loop(f"Urgent {n}", due="2026-03-03", basis=Basis.ASKED) for n in range(25)))
+    shown = maya.cli("today").out
+    assert (shown.count("Urgent"), shown.count("\n") <= LINES) == (25, True)
+
+
+def test_promised_asked_twice_and_who_matters_rank_higher(maya):
+    def asked(text, **values):
+        return loop(text, basis=Basis.ASKED, due="2026-03-05", **values)
+
+    twice = asked("Twice")
+    chased = Evidence(date(2026, 3, 2), "Priya Raman", "Any news on this?", "mail:chased")
+    maya.home.brief.write_text("## What matters\nAnn Boss\n## Ignore\nPriya Raman\n")
+    put(
+        maya,
+        asked("Plain"),
+        asked("Doubtful", unconfirmed=True),
+        loop("Promised", due="2026-03-05"),
+        replace(twice, evidence=(*twice.evidence, chased)),
+        loop("Boss", due="2026-03-05", party=Party("Ann Boss")),
+    )
+    lines = maya.cli("today").out.partition("To do\n")[2].splitlines()
+    order = [line.split()[1] for line in lines]
+    assert (set(order[:2]), order[2:]) == ({"Twice", "Boss"}, ["Promised", "Plain", "Doubtful"])
+    assert sum("asked twice" in line for line in lines) == 1
+
+
+def test_every_undated_loop_takes_its_turn_on_a_working_day(maya):
+    put(maya, *(loop(f"Undated {n}.", heard="2026-02-10") for n in range(10)))
+    put(maya, *(loop(f"Soon {n}", due=f"2026-03-{4 + n % 7:02}") for n in range(140)))
+    seen = ""
+    for day in (date(2026, 3, 3) + timedelta(n) for n in (0, 1, 2, 3, 6)):
+        maya.at(day)
+        seen += maya.cli("today").out
+    assert [n for n in range(10) if f"Undated {n}." not in seen] == []
+
+
+def test_replies_show_after_one_working_day_or_three(maya):
+    def reply(text, **values):
+        values |= {"party": PRIYA_PARTY, "basis": Basis.ASKED, "heard": "2026-03-06"}
+        return entry(Kind.REPLY, text, "replies.md", **values)
+
+    put(maya, reply("Mine?"), reply("Theirs?", direction=Direction.OWED_TO_ME))
+    shown = {}
+    for day in (8, 9, 10, 11):
+        maya.at(f"2026-03-{day:02}")
+        shown[day] = [word for word in maya.cli("today").out.split() if word.endswith("?")]
+    assert shown == {8: [], 9: ["Mine?"], 10: ["Mine?"], 11: ["Mine?", "Theirs?"]}
+    maya.run()
+    maya.edit("[ ] Mine?", "[x] Mine?", "today.md")
+    assert [reply.text for reply in maya.brain.replies()] == ["Theirs?"]
+
+
+def test_doubtful_loops_are_settled_on_the_page(maya):
+    done, kept = (loop(text, due="2026-03-01") for text in ("Sent", "Unsent"))
+    put(maya, *(replace(e, probably_done=e.evidence[0].ref) for e in (done, kept)))
+    put(maya, *(entry(Kind.CANDIDATE, f"Guess {n}", "maybe.md") for n in range(6)))
+    assert "Overdue" not in maya.page("today.md") and maya.page("today.md").count("Guess") == 3
+    maya.edit("[ ] Sent", "[x] Sent", "today.md")
+    maya.edit(f" · probably done, see `{kept.evidence[0].ref}`", "", "today.md")
+    maya.edit("[ ] Guess", "[x] Guess", "today.md")
+    maya.edit("[ ] Guess", "[-] Guess", "today.md")
+    maya.run()
+    assert (get(maya, done.id).status, get(maya, kept.id)) == ("done", kept)
+    assert len(maya.brain.commitments()) == 2 and len(agenda_of(maya).candidates) == 1
+
+
+def test_an_unpaid_bill_stays_until_it_is_ticked(maya):
+    def plan(text, on="2026-03-05", **values):
+        return entry(Kind.LOGISTICS, text, "personal-logistics.md", on=on, **values)
+
+    bill, *_ = put(
+        maya,
+        plan("Water: amount due $40"),
+        plan("Phone bill, paid by direct debit"),
+        plan("Lunch with Bill"),
+        plan("Ancient invoice", on="2025-01-05", heard="2025-01-01"),
+    )
+    maya.run()
+    maya.at("2026-06-01")
+    maya.run()
+    assert texts(agenda_of(maya).bills) == [bill.text] and "Overdue" in maya.cli("today").out
+    maya.edit("[ ] Water", "[x] Water", "today.md")
+    assert get(maya, bill.id).status == "done" and agenda_of(maya).bills == ()

@@ -8,7 +8,7 @@ import typer
 from openbrain.cli.output import Json, complain, say, say_json
 
 if TYPE_CHECKING:
-    from openbrain.actions.status import StatusReport
+    from openbrain.actions.status import SourceStatus, StatusReport
 
 app = typer.Typer()
 
@@ -27,14 +27,14 @@ def status(json: Json = False) -> None:
         say_json(found)
     else:
         _tell(found)
-    for problem in (*found.problems, *(f"{s.name}: {s.error}" for s in found.sources if s.error)):
+    for problem in found.problems:
         complain(problem)
     raise typer.Exit(0 if found.ok else 1)
 
 
 def _tell(found: "StatusReport") -> None:
     for source in found.sources:
-        state = "paused" if source.paused else "failing" if source.error else "ok"
+        state = "paused" if source.paused else "failing" if source.error else _state(source)
         say(f"{source.name} ({source.kind}): {state}", bold=True)
         say(f"  {source.items:,} stored, {source.pending:,} unread, {source.skipped:,} skipped")
         attempt, success = _time(source.last_attempt), _time(source.last_success)
@@ -46,8 +46,8 @@ def _tell(found: "StatusReport") -> None:
             )
         for skip in source.skips[:SKIPS_SHOWN]:
             say(f"  skipped {skip}", dim=True)
-    if not found.sources:
-        say("There are no sources yet. Add one with `openbrain source add`.")
+    for note in found.health.notes:
+        say(note)
     tokens = sum(source.tokens for source in found.sources)
     used = f", {tokens:,} of {found.token_budget:,} tokens in the last run"
     say(f"Reader: {found.model}{used if found.uses_tokens else ''}")
@@ -55,6 +55,10 @@ def _tell(found: "StatusReport") -> None:
         cap = "" if found.monthly_cap is None else f" of ${found.monthly_cap:.2f}"
         say(f"This month: ${found.spent_this_month:.2f}{cap}")
     say(f"Next run: {_time(found.next_run) if found.next_run else 'none is scheduled'}")
+
+
+def _state(source: "SourceStatus") -> str:
+    return "not all read" if source.pending else "ok" if source.last_success else "not read yet"
 
 
 def _time(moment: datetime | None) -> str:

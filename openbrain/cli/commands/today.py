@@ -1,20 +1,23 @@
 """`today`."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import typer
 
-from openbrain.cli.output import Json, say, say_json, warn
+from openbrain.cli.output import Json, say, say_json
+from openbrain.text.clean import printable
 
 if TYPE_CHECKING:
     from openbrain.views.agenda import Agenda
+    from openbrain.wiki.entries import Entry
 
 app = typer.Typer()
 
 
 @app.command()
 def today(json: Json = False) -> None:
-    """Show what needs you today."""
+    """Show what needs you today, on one screen."""
     from openbrain.actions.today import as_json, today
     from openbrain.workspace import open_workspace
 
@@ -27,35 +30,39 @@ def today(json: Json = False) -> None:
 
 
 def _show(agenda: "Agenda") -> None:
-    from openbrain.cli.entry_line import entry_line
+    from openbrain.cli.entry_line import fitted
     from openbrain.views import screen
 
-    for problem in agenda.problems:
-        warn(problem)
+    shown = screen.screen(agenda)
     say(screen.day_line(agenda), bold=True)
-    sections, meetings = screen.sections(agenda), screen.shown_meetings(agenda)
-    blocks = {
-        section.heading: [f"{entry.id}  {entry_line(entry)}" for entry in section.entries]
-        + [f"and {section.more:,} more in {section.page}"] * bool(section.more)
-        for section in sections
-    }
-    hidden = len(agenda.meetings) - len(meetings)
-    blocks["Meetings"] = [
-        line
-        for meeting in meetings
-        for line in (
-            screen.meeting_line(meeting),
-            *(f"  {e.id}  {entry_line(e)}" for e in meeting.loops),
-        )
-    ] + [f"and {hidden} more in your calendar"] * bool(hidden)
-    blocks["Finds"] = [x for f in agenda.finds for x in (f"{f.text}  {f.url}", f"  {f.why}")]
-    blocks["Questions"] = [x for q in agenda.questions for x in (f"{q.id}  {q.text}", f"  {q.why}")]
-    for heading, lines in blocks.items():
-        if lines:
-            say(f"\n{heading}", bold=True)
-            say("\n".join(f"  {line}".rstrip() for line in lines if line.strip()))
-    if not any(blocks.values()):
-        say("Nothing needs you today.")
-    total = f"{screen.count(agenda.open_loops, 'open loop')} in all: `openbrain commitments`."
-    for note in [total] * bool(agenda.open_loops) + screen.footnotes(agenda):
-        say(f"\n{note}", dim=True)
+    for line in shown.health:
+        typer.secho(printable(line), fg="yellow")
+    if shown.meetings:
+        say("Meetings", bold=True)
+    for meeting in shown.meetings:
+        say(f"  {fitted(screen.meeting_line(meeting), 2)}")
+    for section in shown.sections:
+        hint = typer.style(f"  ({section.hint})", dim=True) if section.hint else ""
+        typer.echo(typer.style(section.heading, bold=True) + hint)
+        for entry in section.entries:
+            first, *more = _lines(entry, agenda)
+            say(f"  {entry.id}  {first}")
+            for line in filter(None, more):
+                say(f"      {fitted(line, 6)}", dim=True)
+    if not (shown.sections or shown.meetings):
+        say(screen.all_clear(agenda))
+    if shown.left_out:
+        say(f"{shown.left_out} See `openbrain commitments` and `replies`.", dim=True)
+    for note in screen.footnotes(agenda):
+        say(note, dim=True)
+
+
+def _lines(entry: "Entry", agenda: "Agenda") -> Iterator[str]:
+    """The entry's line, and at most one more: why it matters, or what suggests that it is done."""
+    from openbrain.cli.entry_line import entry_line, quote_line
+
+    if entry in agenda.finds or entry in agenda.questions:
+        yield from (f"{entry.text}  {entry.url}".rstrip(), entry.why)
+        return
+    yield entry_line(entry, agenda.day, agenda.reasons.get(entry.id, ""))
+    yield next((quote_line(e) for e in entry.evidence if e.ref == entry.probably_done), "")

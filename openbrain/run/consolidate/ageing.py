@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from openbrain.views.ages import LISTED, REVIEWED, SHELVED, is_old, last_heard, recorded
 from openbrain.wiki import layout
+from openbrain.wiki.bills import is_unpaid_bill
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, Status
 from openbrain.wiki.kinds import KINDS
@@ -37,7 +38,7 @@ def shelve_dead_promises(draft: Draft) -> None:
 
 def note_listed(draft: Draft) -> None:
     ledger = draft.ledger
-    loops = {entry.id: entry for entry in draft.entries(Kind.COMMITMENT)}
+    loops = {e.id: e for e in draft.entries() if e.kind is Kind.COMMITMENT or is_unpaid_bill(e)}
     for name, entry in loops.items():
         if entry.live and name not in ledger.all(LISTED):
             ledger.set(LISTED, name, draft.today.isoformat())
@@ -84,6 +85,8 @@ def _is_over(entry: Entry, draft: Draft) -> bool:
     def past(day: date | None, days: int | None) -> bool:
         return day is not None and days is not None and _age(day, draft) > days
 
+    if is_unpaid_bill(entry) and (entry.id in draft.ledger.all(LISTED) or not is_old(entry, draft)):
+        return False  # only a bill that was long past when first read leaves unpaid
     if ageing.expires:
         return past(entry.until, 0)
     if not entry.evidence or rules.page not in ("", entry.page):

@@ -1,0 +1,41 @@
+"""Noticing that the mail is to and from an address that the owner did not give."""
+
+from dataclasses import dataclass
+
+from openbrain.workspace import Workspace
+
+SAMPLE = 200
+FEWEST, CERTAIN = 2, 5
+"""How many mails must name an address before it is offered, and before that is a failure."""
+OWNERS_SHARE, OTHERS_SHARE = 0.1, 0.5
+
+
+@dataclass(frozen=True)
+class LikelyAddress:
+    address: str
+    mails: int
+    owners: int
+    """How many of the sample name an address of the owner's."""
+    sample: int
+    certain: bool
+    """It both sends and receives, which a list's address or an alias does not."""
+
+    def __str__(self) -> str:
+        return (
+            f"Of the latest {self.sample} mails, {self.mails} are to or from {self.address} and "
+            f"{self.owners or 'none'} to or from you, so your commitments in them are not found. "
+            f"If that address is yours, run `openbrain address {self.address}`."
+        )
+
+
+def likely_address(workspace: Workspace) -> LikelyAddress | None:
+    """The address in most of the latest mail, if the owner's own are in hardly any."""
+    sample, named = workspace.archive.people.in_latest_mail(SAMPLE)
+    owner = workspace.settings.owner
+    owners = sum(mails for address, mails, _ in named if owner.has_address(address))
+    if not named or owners >= sample * OWNERS_SHARE:
+        return None
+    address, mails, sent = named[0]
+    if mails < max(FEWEST, sample * OTHERS_SHARE):
+        return None
+    return LikelyAddress(address, mails, owners, sample, mails >= CERTAIN and 0 < sent < mails)
