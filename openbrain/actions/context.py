@@ -10,11 +10,13 @@ from openbrain.access.audience import audience_of
 from openbrain.access.visibility import Visibility
 from openbrain.actions.clients import client_named
 from openbrain.errors import UsageError
+from openbrain.health import health
 from openbrain.llm.budget import estimate_tokens
 from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
 from openbrain.text.words import fold
 from openbrain.wiki import layout
+from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.fields import role
 from openbrain.workspace import Workspace, prompt
@@ -32,12 +34,14 @@ def context(
     workspace: Workspace, *, project: str = "", client: str = "", tokens: int = TOKENS
 ) -> str:
     """The sections take turns to add a line, so that a long one cannot crowd out the rest."""
-    head = [OPENING, _introduction(workspace, project)]
+    draft = workspace.wiki.read()
+    behind = filter(None, [health(workspace, draft).summary])
+    head = [OPENING, _introduction(workspace, project), *(f"OpenBrain: {x}" for x in behind)]
     foot = ["", prompt("context"), CLOSING]
     room = tokens - (least := estimate_tokens("\n".join([*head, "", _MORE, *foot])))
     if room < 0:
         raise UsageError(f"{tokens} tokens are too few.", f"Allow at least {least}.")
-    sections = _Briefing(workspace, project, client).sections()
+    sections = _Briefing(workspace, draft, project, client).sections()
     shown = {heading: list[str]() for heading in sections}
     more: list[str] = []
     for turn in zip_longest(*sections.values()):
@@ -73,9 +77,9 @@ def _introduction(workspace: Workspace, project: str) -> str:
 class _Briefing:
     """Lines are made only as they are needed, since checking an entry's privacy reads its items."""
 
-    def __init__(self, workspace: Workspace, project: str, client: str) -> None:
+    def __init__(self, workspace: Workspace, draft: Draft, project: str, client: str) -> None:
         self._workspace, self._project = workspace, project
-        self._draft = workspace.wiki.read()
+        self._draft = draft
         self._today = self._draft.today
         audience = audience_of(client_named(workspace.settings, client))
         self._visible = Visibility(workspace, audience, self._draft)

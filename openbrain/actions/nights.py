@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from openbrain.archive.runs import Refused, Run
+from openbrain.health import Outcome, outcome
 from openbrain.run.report import Changed, listed
 from openbrain.search.reading import NotFound
 from openbrain.wiki import history, ledger
@@ -32,6 +33,8 @@ class RunAccount:
 @dataclass(frozen=True)
 class Nights:
     runs: list[Run]
+    outcomes: dict[int, Outcome]
+    """How each run ended, by its id. `Run.cause` says why it failed or stopped."""
     tokens: dict[date, int]
     head: str | None
     night: RunAccount | None
@@ -46,6 +49,7 @@ def nights(workspace: Workspace, wanted: str = "") -> Nights:
         raise NotFound(f"run {wanted}", refused=False)
     return Nights(
         runs=recent[:NIGHTS],
+        outcomes={run.id: outcome(workspace, run) for run in (*recent[:NIGHTS], chosen) if run},
         tokens=_tokens_by_night(recent, workspace.settings.today()),
         head=workspace.wiki.git.head(),
         night=account_of(workspace.wiki.git, chosen) if chosen else None,

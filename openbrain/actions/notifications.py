@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from openbrain.config import clock
 from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
+from openbrain.health import health
 from openbrain.schedule import due
 from openbrain.schedule.notify import notify
 from openbrain.views.agenda import agenda
@@ -31,13 +32,24 @@ def send_digest(home: Home) -> None:
 
 
 def send_failure(home: Home, sources: Sequence[str]) -> None:
-    """Once a day, however often the night is tried again."""
-    stamp, today = (
-        home.logs / "failure-notified",
-        clock.now().astimezone().date().isoformat().encode(),
-    )
+    """Name the sources that failed, or else say that the run did."""
+    what = ", ".join(sources) or "The run"
+    _once_a_day(home, "OpenBrain missed a night", f"{what} failed. Run `openbrain doctor`.")
+
+
+def send_problems(home: Home) -> None:
+    """Tell of what is wrong after a run that did not fail, such as a limit that stopped it."""
+    with open_workspace(home.path) as workspace:
+        found = health(workspace, workspace.wiki.read())
+    if not found.ok:
+        _once_a_day(home, "OpenBrain needs attention", f"{found.summary} See `openbrain status`.")
+
+
+def _once_a_day(home: Home, title: str, text: str) -> None:
+    """Notify, however often the night is tried again, only the first time."""
+    stamp = home.logs / "failure-notified"
+    today = clock.now().astimezone().date().isoformat().encode()
     if not (stamp.exists() and stamp.read_bytes() == today):
-        what = ", ".join(sources) or "The run"
-        notify("OpenBrain missed a night", f"{what} failed. Run `openbrain doctor`.")
+        notify(title, text)
         if home.path.is_dir():
             write_atomically(stamp, today)

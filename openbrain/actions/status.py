@@ -5,9 +5,9 @@ from datetime import datetime
 
 from openbrain.archive.runs import Usage
 from openbrain.config.settings import Source
+from openbrain.health import HealthReport, health
 from openbrain.readers.registry import reader_kind
 from openbrain.schedule import due
-from openbrain.views.health import HealthReport, health
 from openbrain.workspace import Workspace
 
 
@@ -43,11 +43,16 @@ class StatusReport:
     monthly_cap: float | None
 
 
+def health_of(workspace: Workspace) -> HealthReport:
+    """What is unread, why, and what to do."""
+    return health(workspace, workspace.wiki.read())
+
+
 def status(workspace: Workspace) -> StatusReport:
     settings, runs = workspace.settings, workspace.archive.runs
     usage = last.usage if (last := runs.last()) else {}
     sources = [_source(workspace, s, usage.get(s.name, Usage())) for s in settings.sources]
-    found = health(workspace, workspace.wiki.read())
+    found = health_of(workspace)
     return StatusReport(
         ok=found.ok,
         health=found,

@@ -24,6 +24,10 @@ def when_due(run: Callable[[], "RunReport"]) -> "RunReport | None":
         raise
     if report and not report.ok:
         _announce_failure(home, [source.name for source in report.sources if source.error])
+    elif report:
+        from openbrain.actions.notifications import send_problems
+
+        send_problems(home)
     if due.digest_due(home, settings):
         from openbrain.actions.notifications import send_digest
 

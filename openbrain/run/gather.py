@@ -66,6 +66,7 @@ class Intake:
                 self._report.notices.append(page.notice)
             progress(f"{name}: fetched {self._report.fetched:,}")
             if time.monotonic() > deadline:
+                self._report.more_to_fetch = True
                 self._report.notices.append(
                     "Its share of the time is up; the next run fetches the rest."
                 )

@@ -21,6 +21,7 @@ from openbrain.llm.budget import Budget
 from openbrain.run.consolidate import consolidate
 from openbrain.run.gather import Intake, connector_errors, follow_settings
 from openbrain.run.logs import logging_to
+from openbrain.run.outcome import conclude, recorded_run
 from openbrain.run.read import SessionRunner, SourceVisit
 from openbrain.run.report import RunReport, SourceReport, listed
 from openbrain.schedule import due
@@ -71,14 +72,21 @@ def start(workspace: Workspace, request: RunRequest, *, dry_run: bool, if_due: b
 
 def run(workspace: Workspace, request: RunRequest) -> RunReport:
     """Gather, read and tidy. The caller holds the run's lock."""
-    settings, archive = workspace.settings, workspace.archive
+    settings = workspace.settings
     named = list({name.casefold(): settings.source(name) for name in request.sources}.values())
     sources = named or [source for source in settings.sources if not source.paused]
+    with recorded_run(workspace) as number:
+        return _night(workspace, request, sources, number)
+
+
+def _night(
+    workspace: Workspace, request: RunRequest, sources: Sequence[Source], number: int
+) -> RunReport:
+    settings, archive = workspace.settings, workspace.archive
     with workspace.wiki.edit("Start the run") as draft:
         pages.settle(workspace, draft)
         ledger, broken = draft.ledger, list(draft.problems.values())
     follow_settings(workspace)
-    number = archive.runs.start(settings.now())
     budget = Budget(settings, archive.runs, number)
     report = RunReport(errors=[str(problem) for problem in broken])
     if not settings.sources:
@@ -109,9 +117,8 @@ def run(workspace: Workspace, request: RunRequest) -> RunReport:
     if reading.stopped_by:
         report.notices.append(f"Reading stopped at {reading.stopped_by}. The next run goes on.")
 
+    conclude(workspace, number, report, reading.stopped_by, whole=not request.first_look)
     report.changes = listed(_tidy(workspace, number, reading.changes))
-    report.ok = not (report.errors or any(source.error for source in report.sources))
-    archive.runs.finish(number, settings.now(), report.ok)
     return report
 
 
@@ -189,7 +196,7 @@ def _rehearse(workspace: Workspace, request: RunRequest) -> RunReport:
         [rehearsal] = scratch.archive.runs.recent(1)
     if rehearsal.usage:
         runs = workspace.archive.runs
-        number = runs.start(rehearsal.started)
+        number = runs.start(rehearsal.started, reads=False)
         for source, usage in rehearsal.usage.items():
             runs.spend(number, source, usage)
         runs.finish(number, workspace.settings.now(), report.ok)

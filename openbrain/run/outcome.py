@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from sqlite3 import Error as DatabaseError
 
 from openbrain.errors import OpenBrainError
+from openbrain.health.owner_address import likely_address
 from openbrain.run.report import RunReport
 from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
@@ -29,12 +30,22 @@ def recorded_run(workspace: Workspace) -> Iterator[int]:
     runs.finish(number, settings.now())
 
 
-def conclude(workspace: Workspace, number: int, report: RunReport, stopped_by: str) -> None:
-    """Judge the run before its pages are written, so that they tell the same as `status`."""
+def conclude(
+    workspace: Workspace, number: int, report: RunReport, stopped_by: str, *, whole: bool
+) -> None:
+    """Judge the run before its pages are written, so that they tell the same as `status`.
+
+    A run that was not meant to read the `whole` backlog has not been stopped by a limit.
+    """
     failed = (source for source in report.sources if source.error)
     errors = [*report.errors, *(f"{source.name}: {source.error}" for source in failed)]
+    if not stopped_by and any(source.more_to_fetch for source in report.sources):
+        stopped_by = "its time for fetching (limits.run_minutes)"
+    if address := likely_address(workspace):
+        report.notices.append(str(address))
     report.ok = not errors
-    workspace.archive.runs.conclude(number, report.ok, _safe(" ".join(errors) or stopped_by))
+    cause = " ".join(errors) or (stopped_by if whole else "")
+    workspace.archive.runs.conclude(number, report.ok, _safe(cause))
 
 
 def _safe(cause: str) -> str:

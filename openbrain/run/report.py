@@ -14,6 +14,8 @@ class SourceReport:
     fetched: int = 0
     read: int = 0
     pending: int = 0
+    more_to_fetch: bool = False
+    """Its share of the time ran out first."""
     skipped: list[str] = field(default_factory=list)
     """Each item that this run refused or set aside, with the reason."""
     refused: int = 0

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
+from openbrain.health import HealthReport, health
 from openbrain.views.ages import LISTED, SHELVED, is_old, last_heard, recorded
-from openbrain.views.health import HealthReport, health
 from openbrain.views.meetings import Meeting, meetings
 from openbrain.views.ranking import Cost, costs
 from openbrain.views.workdays import working_days

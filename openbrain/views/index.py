@@ -3,9 +3,10 @@
 import posixpath
 from collections import defaultdict
 
-from openbrain.views.health import health, warnings
+from openbrain.health import health
 from openbrain.views.screen import count
 from openbrain.views.themes import PAGE as THEMES
+from openbrain.views.today import warnings
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import escape_inline, link

@@ -1,14 +1,17 @@
 """`today.md`: the agenda on one screen. A tick or an answer there reaches the real entry."""
 
+import re
+from collections.abc import Iterable
+
+from openbrain.text.clean import shorten
 from openbrain.text.plural import count
 from openbrain.views import screen
 from openbrain.views.agenda import Agenda, agenda
-from openbrain.views.health import warnings
 from openbrain.views.mirrors import mirrored, under
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
-from openbrain.wiki.escape import escape, link
+from openbrain.wiki.escape import escape, escape_inline, link
 from openbrain.wiki.lines import write_evidence
 from openbrain.workspace import Workspace
 
@@ -27,6 +30,15 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
         draft.page(PAGE, "Today", "What needs you today. Tick or answer right here.")
         draft.page(PAGE).set_meta(type="today")
     draft.page(PAGE).set_region("today", _lines(agenda(workspace, draft)))
+
+
+def warnings(found: Iterable[str]) -> list[str]:
+    """The problems as Markdown, each followed by a blank line. Only our commands are code."""
+    lines = []
+    for problem in found:
+        text = re.sub(r"\\`(openbrain [\w @.+-]+)\\`", r"`\1`", escape_inline(shorten(problem, 400)))
+        lines += [f"> **Needs attention.** {text}", ""]
+    return lines
 
 
 def _lines(agenda: Agenda) -> list[str]:

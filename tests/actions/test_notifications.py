@@ -38,7 +38,7 @@ def test_a_failed_night_is_announced_once_and_tried_again(maya, desktop):
     maya.mailbox.rename(gone := maya.mailbox.with_name("gone"))
     assert fire(maya, "2026-03-03", "02:00", "02:30") == 1
     assert desktop == ["mail failed. Run `openbrain doctor`."]
-    assert "may be behind" in maya.cli("commitments").err
+    assert "may be out of date" in maya.cli("commitments").err
     gone.rename(maya.mailbox)
     assert fire(maya, "2026-03-03", "04:00") == 0
     assert maya.brain.status().ok

@@ -56,10 +56,11 @@ def test_what_is_probably_done_is_confirmed_at_once_but_for_what_is_kept(maya):
 
 def test_a_yes_to_a_candidate_counts_once_and_can_be_undone(maya):
     [maybe] = put(maya, entry(Kind.CANDIDATE, "Book the room", "maybe.md"))
-    assert maya.brain.keep(maybe.id) == maya.brain.keep(maybe.id)
-    assert [c.text for c in maya.brain.commitments()] == ["Book the room"]
+    maya.brain.keep(maybe.id)
     maya.brain.undo()
     assert maya.brain.commitments() == [] and get(maya, maybe.id).live
+    assert maya.brain.keep(maybe.id) == maya.brain.keep(maybe.id)
+    assert [c.text for c in maya.brain.commitments()] == ["Book the room"]
 
 
 def test_an_added_loop_finds_its_person_and_an_edit_moves_it(maya):

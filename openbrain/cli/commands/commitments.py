@@ -20,14 +20,14 @@ def commitments(all: All = False, json: Json = False) -> None:
     """List what you owe and what you are waiting for."""
     from openbrain.access.audience import OWNER
     from openbrain.actions import loops
-    from openbrain.actions.status import status
+    from openbrain.actions.status import health_of
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
         found = loops.commitments(workspace, OWNER, all=all)
         if json:
             return say_json(found)
-        today, healthy = workspace.settings.today(), status(workspace).ok
+        today, health = workspace.settings.today(), health_of(workspace)
     shown = [c for c in found if all or not (c.snoozed_until and c.snoozed_until > today)]
     for heading in ("I owe", "Asked of me", "Waiting on", "Probably done", "Closed"):
         if group := [c for c in shown if _heading(c) == heading]:
@@ -38,8 +38,8 @@ def commitments(all: All = False, json: Json = False) -> None:
         say(f"{len(found) - len(shown)} snoozed; `--all` shows them.", dim=True)
     elif not found:
         say("Nothing is open.")
-    if not healthy:
-        warn("This list may be behind: not all is read. See `openbrain status`.")
+    if health.summary:
+        warn(f"{health.summary} See `openbrain status`.")
     return None
 
 

@@ -3,21 +3,17 @@
 `status`, `today`, `context`, the web page and the notifications all tell this and nothing else.
 """
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Literal
 
-from filelock import FileLock, Timeout
-
 from openbrain.archive.runs import Run
+from openbrain.config.locks import is_held
+from openbrain.health.owner_address import likely_address
 from openbrain.schedule import due
-from openbrain.text.clean import shorten
 from openbrain.text.plural import count
-from openbrain.views.owner_address import likely_address
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.escape import escape_inline
 from openbrain.workspace import Workspace
 
 STALE_AFTER = timedelta(days=2)
@@ -31,7 +27,7 @@ _SUMMARIES: dict[HealthState, str] = {
     "running": "A run is in progress.",
     "stale": "The sources have not been read lately.",
     "behind": "Reading is behind.",
-    "failed": "Something has failed.",
+    "failed": "Something has failed, so this may be out of date.",
 }
 
 
@@ -69,26 +65,27 @@ def health(workspace: Workspace, draft: Draft) -> HealthReport:
     unread = sum(archive.queue.count(s.name) for s in settings.sources if not s.paused)
     failures = [*_failed_sources(workspace), *map(str, draft.problems.values())]
     if last and ended in ("killed", "failed"):
-        failures += _failed_run(last, ended, unread, told=bool(failures))
+        told = failures or any(archive.sources.health(s.name).error for s in settings.sources)
+        failures += _failed_run(last, ended, unread, told=bool(told))
     delays = list(_delays(workspace, last, ended, unread))
     notes = [] if failures or delays else list(_notes(workspace, last, unread))
     if last and ended == "running":
         left = f" {_unread(unread)} so far." if unread else ""
         notes = [f"A run has been in progress since {last.started:%H:%M}.{left}"]
-    if found := likely_address(workspace):
-        (failures if found.certain else notes).append(str(found))
+    if (address := likely_address(workspace)) and address.certain:
+        failures.append(str(address))
     states: dict[HealthState, object] = {
         "failed": failures,
         "running": ended == "running",
-        "behind": delays,
-        "new": last is None,
+        "behind": delays or unread,
+        "new": last is None or not settings.sources,
         "stale": notes,
         "ok": True,
     }
     return HealthReport(
         state=next(state for state, holds in states.items() if holds),
         problems=(*failures, *delays),
-        notes=tuple(notes),
+        notes=(*notes, *([str(address)] if address and not address.certain else [])),
         unread=unread,
         running_since=last.started if last and ended == "running" else None,
         last_run=last.started if last else None,
@@ -100,18 +97,9 @@ def outcome(workspace: Workspace, run: Run) -> Outcome:
     if run.ok is False:
         return "failed"
     last = None if run.finished else workspace.archive.runs.last()
-    if not (run.finished or (last and last.id == run.id and _is_locked(workspace))):
+    if not (run.finished or (last and last.id == run.id and is_held(workspace.home, "run"))):
         return "killed"
     return "running" if run.ok is None else "stopped" if run.cause else "ok"
-
-
-def warnings(found: Iterable[str]) -> list[str]:
-    """The problems as Markdown, each followed by a blank line. Only our commands are code."""
-    lines = []
-    for problem in found:
-        text = re.sub(r"\\`(openbrain [\w -]+)\\`", r"`\1`", escape_inline(shorten(problem, 400)))
-        lines += [f"> **Needs attention.** {text}", ""]
-    return lines
 
 
 def _failed_sources(workspace: Workspace) -> Iterator[str]:
@@ -131,7 +119,7 @@ def _failed_run(run: Run, ended: Outcome | None, unread: int, *, told: bool) -> 
     left = f"{_unread(unread)}." if unread else "What is new may not have been fetched."
     if ended == "killed":
         yield f"{start} was cut off before it ended. {left} Run `openbrain run`."
-    elif not (told or run.finished):
+    elif not (told and run.finished):
         yield f"{start} failed. {run.cause} {left} Run `openbrain run`."
 
 
@@ -139,7 +127,7 @@ def _delays(
     workspace: Workspace, last: Run | None, ended: Outcome | None, unread: int
 ) -> Iterator[str]:
     if last and ended == "stopped":
-        left = _unread(unread) if unread else "Not everything was done"
+        left = _unread(unread) if unread else "Not everything was fetched and read"
         yield (
             f"The last run stopped at {last.cause}. {left}. "
             "Run `openbrain run` to go on, or raise the limit in onboarding.json."
@@ -167,11 +155,3 @@ def _notes(workspace: Workspace, last: Run | None, unread: int) -> Iterator[str]
 
 def _unread(number: int) -> str:
     return f"{count(number, 'item')} {'is' if number == 1 else 'are'} unread"
-
-
-def _is_locked(workspace: Workspace) -> bool:
-    try:
-        with FileLock(workspace.home.locks / "run", blocking=False):
-            return False
-    except Timeout:
-        return True

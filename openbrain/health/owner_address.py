@@ -1,5 +1,6 @@
 """Noticing that the mail is to and from an address that the owner did not give."""
 
+import re
 from dataclasses import dataclass
 
 from openbrain.workspace import Workspace
@@ -8,6 +9,7 @@ SAMPLE = 200
 FEWEST, CERTAIN = 2, 5
 """How many mails must name an address before it is offered, and before that is a failure."""
 OWNERS_SHARE, OTHERS_SHARE = 0.1, 0.5
+_SAFE_TO_PASTE = re.compile(r"\w[\w.+-]*@[\w.-]+")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,6 @@ def likely_address(workspace: Workspace) -> LikelyAddress | None:
     if not named or owners >= sample * OWNERS_SHARE:
         return None
     address, mails, sent = named[0]
-    if mails < max(FEWEST, sample * OTHERS_SHARE):
+    if mails < max(FEWEST, sample * OTHERS_SHARE) or not _SAFE_TO_PASTE.fullmatch(address):
         return None
     return LikelyAddress(address, mails, owners, sample, mails >= CERTAIN and 0 < sent < mails)
