@@ -17,6 +17,7 @@ from openbrain.workspace import Workspace
 
 PAGE = layout.TODAY
 
+_OUR_COMMAND = re.compile(r"\\`(openbrain [\w @.+-]+)\\`")
 _HINTS = {
     screen.PROBABLY_DONE: "Tick to confirm. To keep one open, delete its words `probably done`.",
     screen.MAYBE: "Are these loops? Put `x` in the box for yes, or `-` for no.",
@@ -36,7 +37,7 @@ def warnings(found: Iterable[str]) -> list[str]:
     """The problems as Markdown, each followed by a blank line. Only our commands are code."""
     lines = []
     for problem in found:
-        text = re.sub(r"\\`(openbrain [\w @.+-]+)\\`", r"`\1`", escape_inline(shorten(problem, 400)))
+        text = _OUR_COMMAND.sub(r"`\1`", escape_inline(shorten(problem, 400)))
         lines += [f"> **Needs attention.** {text}", ""]
     return lines
 
