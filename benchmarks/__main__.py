@@ -22,6 +22,7 @@ if shared.is_dir():
         for gold in sorted(shared.glob("data/*/gold.json"))
     ]
     commands.append(["-m", "benchmarks.reader", shared / "data"])
+    commands.append(["-m", "benchmarks.real_mail", shared / "data" / "mail-enron-training"])
     commands.append(["-m", "benchmarks.recall", shared / "data" / "locomo-1-5.json"])
 
 # The scorer calls `openbrain`, which lies beside this interpreter.

@@ -9,16 +9,15 @@ Times are CPU time of the command and its children, the least of several tries w
 import base64
 import os
 import random
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from benchmarks import mailbox
+from benchmarks.timing import openbrain, python, start_up
 from openbrain.actions.create import create
 from openbrain.config.home import Home
 from openbrain.config.settings import Limits, Owner, Search, Settings, Source
@@ -36,26 +35,6 @@ for file in pathlib.Path(sys.argv[1]).rglob("*.eml"):
     passages += document.passages()
 local_encoder(MODELS["english"]).passages(passages)
 """
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-
-
-def python(*arguments: object, tries: int = 1) -> Cost:
-    costs = []
-    for _ in range(tries):
-        child = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
-        _, status, used = os.wait4(child.pid, 0)
-        assert status == 0, arguments
-        unit = 2**20 if sys.platform == "darwin" else 2**10
-        costs.append(Cost(used.ru_utime + used.ru_stime, used.ru_maxrss / unit))
-    return min(costs)
-
-
-def openbrain(*arguments: str, tries: int = 1) -> Cost:
-    return python("-m", "openbrain", *arguments, tries=tries)
 
 
 @contextmanager
@@ -89,14 +68,6 @@ def growth() -> None:
                 os.environ["OPENBRAIN_NOW"] = mailbox.NOW.replace(day=9 + seed).isoformat()
                 nights.append(openbrain("run").seconds)
             print(f"  a night with ten new mails: {min(nights):.2f} s")
-
-
-def start_up() -> None:
-    unit = python("-c", "import typer", tries=9).seconds
-    print(f"  import typer: {unit * 1000:.0f} ms")
-    for command in ("--help", "run --if-due", "context", "run"):
-        taken = openbrain(*command.split(), tries=7).seconds
-        print(f"  openbrain {command}, with nothing new: {taken / unit:.1f} x import typer")
 
 
 def first_read() -> None:

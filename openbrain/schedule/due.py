@@ -10,7 +10,7 @@ from openbrain.config.home import Home
 from openbrain.config.settings import Settings
 from openbrain.schedule import cron
 from openbrain.schedule.log import rotate_job_log
-from openbrain.schedule.state import State, load_state, save_state
+from openbrain.schedule.state import ScheduleState, load_state, save_state
 
 CHECK_EVERY = timedelta(minutes=30)
 BACK_OFF = tuple(timedelta(minutes=minutes) for minutes in (10, 20, 50, 110, 230))
@@ -104,7 +104,7 @@ def _scheduled_since(moment: datetime, settings: Settings) -> bool:
     return _next_after(moment, settings) <= clock.now()
 
 
-def _believable_state(home: Home) -> State:
+def _believable_state(home: Home) -> ScheduleState:
     """The state without the times of a wrong clock: one far ahead would hold off every night."""
     now = clock.now()
 

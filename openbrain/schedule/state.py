@@ -13,7 +13,7 @@ from openbrain.config.home import Home
 Moment = Annotated[datetime, Meta(tz=True)]
 
 
-class State(msgspec.Struct, kw_only=True):
+class ScheduleState(msgspec.Struct, kw_only=True):
     version: Literal[1] = 1
     expected_since: Moment | None = None
     """When the schedule was set or resumed. No night before it was missed."""
@@ -31,13 +31,13 @@ def _path(home: Home) -> Path:
     return home.path / "schedule.json"
 
 
-def load_state(home: Home) -> State:
+def load_state(home: Home) -> ScheduleState:
     """The stored state, or a fresh one if it is missing or damaged."""
     try:
-        return msgspec.json.decode(_path(home).read_bytes(), type=State)
+        return msgspec.json.decode(_path(home).read_bytes(), type=ScheduleState)
     except (OSError, UnicodeDecodeError, msgspec.DecodeError):
-        return State()
+        return ScheduleState()
 
 
-def save_state(home: Home, state: State) -> None:
+def save_state(home: Home, state: ScheduleState) -> None:
     write_atomically(_path(home), msgspec.json.format(msgspec.json.encode(state)) + b"\n")

@@ -29,7 +29,7 @@ _EVENT = re.compile(r"(\w+) at (\d{1,2}):(\d\d)\s?([AP])M (.+)")
 _WAKING = ("wake", "poweron")
 
 
-class Event(NamedTuple):
+class PowerEvent(NamedTuple):
     """One half of the pair, as the arguments of `pmset repeat`."""
 
     kind: str
@@ -50,7 +50,7 @@ class Pair(NamedTuple):
     off: str | None
 
 
-def planned(settings: Settings) -> Event:
+def planned(settings: Settings) -> PowerEvent:
     """The wake before the schedule's first time of day, on the Mac's own clock."""
     expression = cron.of(settings)
     fields = cron.fields(expression)
@@ -58,7 +58,7 @@ def planned(settings: Settings) -> Event:
     firings = cron.firings(expression, fields.hours[0], fields.minutes[0], shift)
     letters = "".join(_WEEK if f.weekday is None else _LETTERS[f.weekday] for f in firings)
     days = "".join(letter for letter in _WEEK if letter in letters)
-    return Event("wakeorpoweron", days, f"{firings[0].hour:02}:{firings[0].minute:02}:00")
+    return PowerEvent("wakeorpoweron", days, f"{firings[0].hour:02}:{firings[0].minute:02}:00")
 
 
 def existing() -> Pair:
@@ -101,13 +101,13 @@ def cancel_wake(home: Home) -> bool:
     return pair.on == ours
 
 
-def _parse(line: str) -> Event | None:
+def _parse(line: str) -> PowerEvent | None:
     match = _EVENT.fullmatch(line)
     if not match:
         return None
     kind, hour, minute, half, days = match.groups()
     time = f"{int(hour) % 12 + (12 if half == 'P' else 0):02}:{minute}:00"
-    return Event(kind, _DAYS.get(days, ""), time)
+    return PowerEvent(kind, _DAYS.get(days, ""), time)
 
 
 def _other_half(pair: Pair, instead: str) -> tuple[str, ...]:
