@@ -1,18 +1,20 @@
 """Understanding what the owner did to the files since OpenBrain last saw them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
+from itertools import count
 
 from openbrain.text.words import likeness
 from openbrain.wiki import candidates, layout
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.entries import Entry, Evidence, Kind, Status, answer_id
+from openbrain.wiki.entries import Entry, Evidence, Kind, Status, answer_id, entry_id
 from openbrain.wiki.lines import ID, read_evidence
 from openbrain.wiki.merge import merged
 from openbrain.wiki.page import Page
-from openbrain.wiki.parse import lines_of, parse_blocks
+from openbrain.wiki.party_edits import on_persons_page, with_party_meant
+from openbrain.wiki.region_edits import heading_above, take_edits
 
 Entries = Mapping[str, Entry]
 
@@ -44,15 +46,14 @@ def adopt(
     for name, was in latest.items():
         now = draft.get(name)
         if now and now != was:
-            amend(draft, was, _dated(now, was, draft.today))
+            amend(draft, was, _dated(with_party_meant(draft, was, now), was, draft.today))
         elif not now and ID.search(was.written[0]) and not was.archived and name not in unreadable:
             _drop(draft, was)
     for path in opened.keys() - present:
         draft.pass_on_mark(committed[path])
     for name in sorted(typed.keys() - latest.keys()):
         _adopt_new(draft, name)
-    for path in present:
-        _adopt_regions(draft, opened[path])
+    _adopt_regions(draft, [opened[path] for path in present])
 
 
 def amend(draft: Draft, before: Entry, after: Entry) -> None:
@@ -77,6 +78,8 @@ def _adopt_new(draft: Draft, name: str) -> None:
         unset = replace(entry, answer="", status=Status.OPEN)
         if not entry.evidence:
             unset = replace(unset, text="", due=None, wording="", on=None)
+            if entry.two_sided:
+                entry = on_persons_page(draft, entry, heading_above(draft.page(entry.page), entry))
         amend(draft, unset, _dated(entry, unset, draft.today))
 
 
@@ -179,36 +182,42 @@ def _merge_stale(draft: Draft, opened: Entries, committed: Entries) -> None:
             draft.put(entry)
 
 
-def _adopt_regions(draft: Draft, opened: Page) -> None:
-    """Send ticks and answers in a generated part to the real entries, and save other typing."""
-    page = draft.page(opened.path)
-    for name, region in page.regions.items():
-        was = opened.regions.get(name)
-        if was is None or _bare(was.lines) == _bare(region.lines):
-            continue
-        mirrors, known, typed = was.mirrors(page.path), set(_bare(was.lines)), list[str]()
-        for block in parse_blocks(page.path, region.lines[1:-1]):
-            if isinstance(block, Entry) and (shown := mirrors.get(block.id)):
-                _forward(draft, shown, block)
-            else:
-                typed += (x for x in lines_of(block) if x.strip() and x.rstrip() not in known)
-        page.set_region(name, was.lines[1:-1])
-        if typed:
-            page.add_after(page.regions[name], typed)
-            draft.reload(page.path, page.text)
-            page = draft.page(page.path)
+def _adopt_regions(draft: Draft, opened: Sequence[Page]) -> None:
+    """Send what was done in generated parts to the real entries."""
+    edits = [take_edits(draft, page) for page in opened]
+    for shown, edited in (pair for edit in edits for pair in edit.changed):
+        _forward(draft, shown, edited)
+    pasted = {_add_loop(draft, loop) for edit in edits for loop in edit.added}
+    for name in sorted({name for edit in edits for name in edit.deleted} - pasted):
+        if (real := draft.get(name)) and real.live:
+            _drop(draft, real)
 
 
 def _forward(draft: Draft, shown: Entry, edited: Entry) -> None:
     if edited != shown and (real := draft.get(shown.id)):
         base, ours = (replace(e, page=real.page, section=real.section) for e in (shown, edited))
         if after := merged(base, ours, real):
-            amend(draft, real, replace(after, written=real.written))
+            after = with_party_meant(draft, real, replace(after, written=real.written))
+            amend(draft, real, _dated(after, real, draft.today))
+
+
+def _add_loop(draft: Draft, typed: Entry) -> str:
+    """File a line from under a heading of a person's loops, and return its id."""
+    real = draft.get(typed.id) if ID.search(typed.written[0]) else None
+    loop = on_persons_page(draft, replace(typed, party=None) if real else typed, typed.section)
+    if real:
+        amend(draft, real, replace(real, party=loop.party, direction=loop.direction))
+        return real.id
+    names = (entry_id(Kind.COMMITMENT, "typed", loop.page, loop.text, str(n)) for n in count())
+    # One that is open already is this very line, saved a second time.
+    unspent = (n for n in names if not (known := draft.get(n)) or known.live)
+    name = next(n for n in unspent if not draft.ledger.forgotten(n))
+    blank = Entry(id=name, text="", page=layout.COMMITMENTS)
+    loop = replace(loop, id=name, page=blank.page, section="", written=())
+    if not draft.get(name):
+        amend(draft, blank, _dated(loop, blank, draft.today))
+    return name
 
 
 def _entries(pages: Iterable[Page]) -> dict[str, Entry]:
     return {name: entry for page in pages for name, entry in page.entries.items()}
-
-
-def _bare(lines: Iterable[str]) -> list[str]:
-    return [line.rstrip() for line in lines]

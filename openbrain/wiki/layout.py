@@ -24,6 +24,9 @@ CORE = {
 I_OWE, ASKED_OF_ME, WAITING_ON, CLOSED = CORE[COMMITMENTS].sections
 ACTIVE, ANSWERED, STALE = CORE[QUESTIONS].sections
 
+LOOP_HEADINGS = {Direction.I_OWE: "I owe them", Direction.OWED_TO_ME: "They owe me"}
+"""Under which a person's page lists their loops."""
+
 _KIND_OF_PAGE = {rules.page: kind for kind, rules in KINDS.items() if rules.page}
 _FOLDER_TYPES = {
     "people": "person",
@@ -72,6 +75,11 @@ def implied_by(page: str, section: str, values: dict[str, Any]) -> dict[str, Any
         basis = Basis.PROMISED if section == I_OWE else Basis.ASKED
         return {"direction": Direction.I_OWE, "basis": basis}
     return {"direction": Direction.OWED_TO_ME} if section == WAITING_ON else {}
+
+
+def direction_under(heading: str) -> Direction | None:
+    """What this heading on a person's page says about the loops under it."""
+    return next((way for way, name in LOOP_HEADINGS.items() if fold(name) == fold(heading)), None)
 
 
 def section_named(page: str, heading: str) -> str:
