@@ -1,5 +1,6 @@
 """One occurrence of an event, whichever calendar it came from, and the item that tells of it."""
 
+import re
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Literal
@@ -22,6 +23,15 @@ from openbrain.sources.html import html_to_text
 KIND = "event"
 
 Standing = Literal["", "Tentative", "Declined", "Cancelled"]
+
+_PREFIXES: dict[Standing, str] = {
+    "Cancelled": "cancell?ed(?: event)?|abgesagt|annulée?|cancelad[oa]|annullat[oa]|geannuleerd"
+    "|inställt|avbrutet|aflyst|annulleret|avlyst|peruutettu|anulowan[eo]|odwołane|zrušen[oé]"
+    "|lemondva|anulat|[iİ]ptal edildi|отменено|скасовано|ακυρώθηκε"
+    "|キャンセル(?:済み)?|已取消|취소됨?",
+    "Declined": "declined|abgelehnt|refusée?|rechazad[oa]|recusad[oa]|rifiutat[oa]|geweigerd",
+}
+"""What Outlook puts before the title of an event, whose status it leaves as it was."""
 
 
 @dataclass(frozen=True)
@@ -67,8 +77,12 @@ class Occurrence:
 
     def item(self, owner: Owner, at: datetime) -> Item:
         zone, key = owner.zone, self.key(owner.zone)
-        title = shorten(self.title, 200) or "Untitled event"
-        line = f"{self.standing}: " * bool(self.standing) + f"{title}, {self._when(zone)}"
+        title, state = shorten(self.title, 200), self.standing
+        for meaning, prefix in _PREFIXES.items():
+            if found := re.match(rf"(?:\[(?:{prefix})\]|(?:{prefix}) ?[:：]) ?", title, re.I):
+                title, state = title[found.end() :], meaning
+        title = title or "Untitled event"
+        line = f"{state}: " * bool(state) + f"{title}, {self._when(zone)}"
         line += f", at {shorten(self.place, 200)}" * bool(one_line(self.place))
         people = {each.address or each.name: each for each in (self.organiser, *self.attendees)}
         others = tuple(each for who, each in people.items() if who and not owner.has_address(who))
@@ -78,7 +92,7 @@ class Occurrence:
             key=key,
             text=line,
             day=local(self.start, zone).date(),
-            cancelled=self.standing in ("Declined", "Cancelled"),
+            cancelled=state in ("Declined", "Cancelled"),
             attendees=others,
         )
         return Item(

@@ -1,25 +1,22 @@
 """The occurrences in an iCalendar file."""
 
 import math
-import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache
 from typing import Any
-from zoneinfo import available_timezones
 
 import icalendar
 import recurring_ical_events
 from icalendar.timezone import tzp
-from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
 from openbrain.sources import Owner, Person, Skip, digest, one_line, shorten
 from openbrain.sources.http import within
 
 from .events import Occurrence, Unread, Window, local, standing
+from .repairs import align_series, all_of, plain_lines
 
 MAX_BYTES = 50_000_000
 MAX_A_DAY = 48
@@ -38,7 +35,6 @@ _MALFORMED = (
     RecursionError,
 )
 """The libraries parse lazily, and fail on a bad value with whatever its use raises."""
-_MENU_ZONE = re.compile(rb'TZID="\((?:UTC|GMT)[-+:\d]{0,6}\) ([^"\r\n]{1,100})"')
 _REPEATS_A_DAY = {"SECONDLY": 86_400, "MINUTELY": 1440, "HOURLY": 24}
 
 
@@ -81,6 +77,7 @@ class IcsReader:
             _check(event)
             event["UID"] = uid
             alone.add_component(event)
+        align_series(events, self.owner.zone)
 
         def expand() -> list[Any]:
             return list(recurring_ical_events.of(alone).between(self.window.start, self.window.end))
@@ -94,7 +91,7 @@ class IcsReader:
         return [self._occurrence(uid, event, repeats) for event in found]
 
     def _occurrence(self, uid: str, event: Any, repeats: bool) -> Occurrence:
-        guests = [(_person(each), each.params) for each in _all(event, "ATTENDEE")]
+        guests = [(_person(each), each.params) for each in all_of(event, "ATTENDEE")]
         answer = next(
             (
                 _upper(given, "PARTSTAT")
@@ -103,6 +100,8 @@ class IcsReader:
             ),
             "",
         )
+        if _text(event, "X-MICROSOFT-CDO-BUSYSTATUS").upper() == "TENTATIVE":
+            answer = answer or "TENTATIVE"
         return Occurrence(
             home=self.where,
             uid=uid,
@@ -113,7 +112,7 @@ class IcsReader:
             place=_text(event, "LOCATION"),
             description=_text(event, "DESCRIPTION"),
             standing=standing(_text(event, "STATUS"), answer),
-            organiser=next(map(_person, _all(event, "ORGANIZER")), Person()),
+            organiser=next(map(_person, all_of(event, "ORGANIZER")), Person()),
             attendees=tuple(
                 who
                 for who, given in guests
@@ -139,7 +138,7 @@ def _parse(data: bytes) -> list[Any]:
         raise ValueError("it does not start with BEGIN:VCALENDAR in UTF-8")
     tzp.use_zoneinfo()  # forgets the zones that other files defined under the same names
     with warnings.catch_warnings(action="ignore"):  # about time zones that it had to guess
-        calendars = icalendar.Calendar.from_ical(_repaired(data), multiple=True)
+        calendars = icalendar.Calendar.from_ical(plain_lines(data), multiple=True)
     if not calendars:
         raise ValueError("it ends before END:VCALENDAR")
     for calendar in calendars:
@@ -147,26 +146,6 @@ def _parse(data: bytes) -> list[Any]:
             for event in calendar.walk("VEVENT"):
                 event["STATUS"] = "CANCELLED"
     return list(calendars)
-
-
-def _repaired(data: bytes) -> bytes:
-    """Plain lines. Exchange also puts spaces in rules, and names a zone as its menu shows it."""
-    unfolded = re.sub(rb"(?:\r\n?|\n)[ \t]", b"", data)
-    data = b"\n".join(line.rstrip() for line in unfolded.splitlines())
-    data = re.sub(rb"(?m)^RRULE:.*", lambda rule: rule[0].replace(b" ", b""), data)
-    return _MENU_ZONE.sub(lambda zone: _zone_parameter(zone[1]) or zone[0], data)
-
-
-@cache
-def _zone_parameter(places: bytes) -> bytes | None:
-    """For `Eastern Time (US & Canada)` or `Canberra, Melbourne, Sydney`."""
-    names = places.decode(errors="replace").removesuffix(" (US & Canada)")
-    cities = {
-        zone.rpartition("/")[2]: zone for zone in sorted(available_timezones()) if "/" in zone
-    }
-    zones = [WINDOWS_TO_OLSON.get(names.replace(" Time", " Standard Time"))]
-    zones += [cities.get(name.strip().replace(" ", "_")) for name in names.split(",")]
-    return next((f"TZID={zone}".encode() for zone in zones if zone), None)
 
 
 def _check(event: Any) -> None:
@@ -180,7 +159,7 @@ def _check(event: Any) -> None:
     zone = start.params.get("TZID")
     if zone and isinstance(start.dt, datetime) and start.dt.tzinfo is None:
         raise ValueError(f"its time zone {zone!r} is unknown")
-    for rule in _all(event, "RRULE"):
+    for rule in all_of(event, "RRULE"):
         interval = int(rule.get("INTERVAL", [1])[0])
         times = math.prod(len(rule.get(part, [0])) for part in ("BYHOUR", "BYMINUTE", "BYSECOND"))
         if (
@@ -190,13 +169,8 @@ def _check(event: Any) -> None:
             raise ValueError(f"it repeats more than {MAX_A_DAY} times a day")
 
 
-def _all(component: Any, name: str) -> list[Any]:
-    found = component.get(name, [])
-    return found if isinstance(found, list) else [found]
-
-
 def _text(component: Any, name: str) -> str:
-    return next(map(str, _all(component, name)), "").strip()
+    return next(map(str, all_of(component, name)), "").strip()
 
 
 def _upper(parameters: Any, name: str) -> str:

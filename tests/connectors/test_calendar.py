@@ -307,3 +307,57 @@ def test_outside_files_are_read_or_skipped_with_a_cause():
     ]
     outlook = [each for each in found if isinstance(each, Item) and "Office-2012" in each.path]
     assert "2020-10-28 03:30-05:00" in outlook[0].text
+
+
+EVENING = "DTSTART;TZID=Europe/Berlin:20260311T190000"
+
+
+@pytest.mark.parametrize(
+    ("start", "rule", "last"),
+    [
+        (EVENING, "RRULE:FREQ=WEEKLY;UNTIL=20260318", "2026-03-18 19:00"),
+        (EVENING, "RRULE:FREQ=WEEKLY;UNTIL=20260317", "2026-03-11 19:00"),
+        (EVENING, "RDATE;VALUE=DATE:20260318", "2026-03-18 19:00"),
+        (
+            "DTSTART;TZID=America/Denver:20260311T090000",
+            "RRULE:FREQ=WEEKLY;UNTIL=20260318T090000",
+            "2026-03-18 16:00",
+        ),
+        (
+            "DTSTART;VALUE=DATE:20260311",
+            "RRULE:FREQ=WEEKLY;UNTIL=20260317T230000Z",
+            "2026-03-18, all day",
+        ),
+        (
+            "DTSTART;TZID=Asia/Tokyo:20260311T000000",
+            "DTEND;TZID=Asia/Tokyo:20260312T000000\r\nX-MICROSOFT-CDO-ALLDAYEVENT:TRUE",
+            "2026-03-11, all day",
+        ),
+    ],
+)
+def test_a_day_that_stands_for_a_time_is_on_the_events_clock(read, start, rule, last):
+    assert max(lines(read(vevent("Choir", rule, start=start)))) == f"Choir, {last}"
+
+
+def test_an_occurrence_that_is_named_by_its_day_moves(read):
+    series = vevent("Choir", "RRULE:FREQ=WEEKLY;COUNT=2", start=EVENING)
+    moved = vevent("Choir", "RECURRENCE-ID;VALUE=DATE:20260318", start="DTSTART:20260319T090000Z")
+    found = sorted(lines(read(series, moved)))
+    assert found == ["Choir, 2026-03-11 19:00", "Choir, 2026-03-19 10:00"]
+
+
+@pytest.mark.parametrize(
+    ("title", "cancelled"),
+    [
+        ("Canceled: Choir", True),
+        ("Abgesagt: Choir", True),
+        ("Annulé : Choir", True),
+        ("취소됨: Choir", True),
+        ("[CANCELLED] Choir", True),
+        ("Declined: Choir", True),
+        ("Cancelled orders review", False),
+    ],
+)
+def test_outlook_cancels_in_the_title(read, title, cancelled):
+    [item] = read(vevent(title, "STATUS:CONFIRMED"))
+    assert (item.events[0].cancelled, item.title) == (cancelled, "Choir" if cancelled else title)
