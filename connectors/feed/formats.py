@@ -4,7 +4,8 @@ import codecs
 import io
 import re
 from calendar import timegm
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 from xml.sax import SAXException
@@ -17,6 +18,7 @@ from openbrain.sources.dates import read_time
 from openbrain.sources.html import html_to_text
 
 MAX_BYTES = 30_000_000
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _ENTITY = re.compile(rb"<!ENTITY[^<>]*")
 
 
@@ -31,6 +33,7 @@ class FeedEntry:
     site: str
     """The feed's home page, or else its title."""
     at: datetime | None
+    edited: datetime | None
     title: str
     text: str
     author: str
@@ -48,7 +51,30 @@ class FeedEntry:
 def parse(data: bytes, content_type: str = "") -> list[FeedEntry | Skip]:
     plain = data.removeprefix(codecs.BOM_UTF8).lstrip()
     entries = _json_feed(plain) if plain.startswith(b"{") else _xml_feed(data, content_type)
-    return [_checked(entry, f"entry {number}") for number, entry in enumerate(entries, start=1)]
+    return _told_apart([_checked(entry, f"entry {n}") for n, entry in enumerate(entries, start=1)])
+
+
+def _told_apart(entries: list[FeedEntry | Skip]) -> list[FeedEntry | Skip]:
+    """Entries that share an id are one only if they are the same post. Then its last edit counts.
+
+    Some sites give every post the same id, and some the same link too.
+    """
+    by_id = defaultdict[str, list[FeedEntry]](list)
+    for entry in entries:
+        if isinstance(entry, FeedEntry) and entry.id:
+            by_id[entry.id].append(entry)
+    latest = {
+        shared: max(posts, key=lambda post: post.edited or _LONG_AGO)
+        for shared, posts in by_id.items()
+        if len({post.link for post in posts}) == 1
+        if len({post.title for post in posts}) == 1 or len({post.at for post in posts}) == 1
+        if len({post.title for post in posts}) <= len({post.edited for post in posts})
+    }
+    return [
+        entry if isinstance(entry, Skip) or entry.id in latest else replace(entry, id="")
+        for entry in entries
+        if isinstance(entry, Skip) or latest.get(entry.id, entry) is entry
+    ]
 
 
 def _checked(entry: FeedEntry | str, where: str) -> FeedEntry | Skip:
@@ -90,6 +116,7 @@ def _xml_entry(entry: Any, site: str) -> FeedEntry:
         link=entry.get("link") or next(iter(enclosures), ""),
         site=site,
         at=_xml_time(dict(entry), "published") or _xml_time(dict(entry), "updated"),
+        edited=_xml_time(dict(entry), "updated"),
         title=one_line(_plain(entry.get("title_detail"))),
         text=next(filter(None, map(_plain, bodies)), "") or html_to_text(entry.get("summary", "")),
         author=entry.get("author", ""),
@@ -158,6 +185,7 @@ def _json_entry(fields: object, site: str) -> FeedEntry | str:
         link=entry.url or entry.external_url or "",
         site=site,
         at=read_time(entry.date_published or entry.date_modified or ""),
+        edited=read_time(entry.date_modified or ""),
         title=one_line(entry.title or ""),
         text=html_to_text(entry.content_html or "") or entry.content_text or entry.summary or "",
         author=", ".join(author.name for author in authors if author.name),

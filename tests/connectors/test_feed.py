@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from datetime import UTC, datetime
 
@@ -152,3 +153,19 @@ def test_public_samples_agree_with_another_parser():
                 assert abs(gap.total_seconds()) < 1, path.name
         items = [item for item in found if isinstance(item, Item)]
         assert len({item.key for item in items}) == len(items), path.name
+
+
+@pytest.mark.parametrize("link", [rb"<link>/\1</link>", b"<link>/</link>", b""])
+def test_posts_that_share_an_id_are_all_kept(link):
+    feed = re.sub(rb">\d</guid>", b">https://birds.example/?p=</guid>", rss("Herons", "Egrets"))
+    assert len({entry.key for entry in parse(re.sub(rb"<link>/(\d)</link>", link, feed))}) == 2
+
+
+def test_of_a_post_that_is_listed_twice_the_last_edit_counts():
+    entries = "".join(
+        f"<entry><id>urn:1</id><title>{title}</title><published>2026-03-01T09:00:00Z</published>"
+        f"<updated>2026-03-0{day}T09:00:00Z</updated></entry>"
+        for title, day in (("Herons", 3), ("Herrons", 2))
+    )
+    [entry] = parse(f"<feed xmlns='http://www.w3.org/2005/Atom'>{entries}</feed>".encode())
+    assert (entry.key, entry.title) == ("urn:1", "Herons")
