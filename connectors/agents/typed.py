@@ -23,22 +23,36 @@ _HOST_OPENINGS = (
     "Base directory for this skill:",
     "Caveat: The messages below were generated",
     "Stop hook feedback:",
+    "The user wants to clarify these questions",
     "This session is being continued from a previous conversation",
     "Warning: apply_patch was requested",
 )
 _AFTER_EDITOR_CONTEXT = "## My request for Codex:"
+_REFUSAL = re.compile(
+    r"(?:The user doesn't want to proceed with this tool use"
+    r"|Permission for this tool use was denied)"
+    r"\. The tool use was rejected[^\n]{0,200}?[Tt]he user said:\s"
+)
+_AFTER_REFUSAL = "\n\nNote: The user's next message"
+_MEMORY_TAG = re.compile(r"\A<user-memory-input>|</user-memory-input>\Z")
 _FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
 _OUTPUT = re.compile(r"[$%❯] \S|>>> |\S{1,64}@\S{1,200}[$#] |Traceback \(most recent call last\)")
 
 
 def without_host_text(blocks: Sequence[str]) -> str:
     """The blocks of one message as one text, less reminders, hook output and other additions."""
-    kept = (printable(block).strip() for block in blocks)
+    kept = (_MEMORY_TAG.sub("", printable(block).strip()) for block in blocks)
     text = "\n\n".join(b for b in kept if not b.startswith(_HOST_OPENINGS) and not _is_wrapped(b))
     text = (
         _without_host_tags(_without_own_context(text)).rpartition(_AFTER_EDITOR_CONTEXT)[2].strip()
     )
     return "" if text.startswith(_HOST_OPENINGS) else text
+
+
+def reason_for_refusal(error: str) -> str:
+    """What the owner typed, if this error is Claude Code's report that they refused a tool."""
+    opening = _REFUSAL.match(error)
+    return error[opening.end() :].partition(_AFTER_REFUSAL)[0] if opening else ""
 
 
 def set_pasted_apart(message: str) -> tuple[str, str]:

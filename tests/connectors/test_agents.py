@@ -225,3 +225,37 @@ def test_public_samples(pattern, expected):
     (path,) = (DATA / "formats" / "agent_logs").glob(pattern)
     found = texts(read(path))
     assert [text[: len(start)] for text, start in zip(found, expected, strict=True)] == expected
+
+
+REFUSED = (
+    "The user doesn't want to proceed with this tool use. The tool use was rejected (eg. if it was"
+    " a file edit, nothing was written). To tell you how to proceed, the user said:\nUse tabs."
+)
+
+
+def typed_after(tool, content, failed=True, **fields):
+    session = AgentSession()
+    call = {"type": "tool_use", "id": "t1", "name": tool}
+    session.read({"type": "assistant", "message": {"content": [call]}})
+    result = {"type": "tool_result", "tool_use_id": "t1", "content": content, "is_error": failed}
+    return [turn.text for turn in session.read(claude([result], **{"toolUseResult": "x"} | fields))]
+
+
+def test_the_reason_typed_on_refusing_a_tool_is_the_owners():
+    noted = f"{REFUSED}\n\nNote: The user's next message may hold a correction."
+    for content in (REFUSED, noted, [{"type": "text", "text": REFUSED}]):
+        assert typed_after("Edit", content) == ["Use tabs."]
+    assert typed_after("mcp__shop__buy", REFUSED, toolDenialKind="user-rejected") == ["Use tabs."]
+
+
+def test_a_tools_output_cannot_pass_for_a_refusal():
+    assert typed_after("Read", REFUSED, failed=False) == []
+    assert typed_after("Bash", f"Exit code 1\n{REFUSED}") == []
+    assert typed_after("mcp__shop__buy", REFUSED) == []
+
+
+def test_only_the_typed_part_of_an_answer_is_the_owners():
+    asked = [{"question": name, "options": [{"label": "Spaces"}]} for name in "AB"]
+    result = {"questions": asked, "answers": {"A": "Spaces", "B": "Spaces, Never in Makefiles"}}
+    assert typed_after("Ask", "", failed=False, toolUseResult=result) == ["Never in Makefiles"]
+    assert without_host_text(["<user-memory-input>Use tabs.</user-memory-input>"]) == "Use tabs."
