@@ -73,6 +73,11 @@ class Finder:
         records = f"{_NO_MESSAGE} AND genre = 'record' AND current AND NOT trashed"
         return list(select(self._db, f"{records} AND instr(details, ?)", f'"day":"{day}"'))
 
+    def queued(self, kind: str) -> Iterator[Stored]:
+        """Yield the items of a kind that wait to be read."""
+        waiting = "SELECT item FROM queue WHERE state IN ('unread', 'reread')"
+        return select(self._db, f"id IN ({waiting}) AND +kind = ?", kind)
+
     def queued_feed_items(self, source: str) -> Iterator[Stored]:
         return select(
             self._db,

@@ -14,6 +14,11 @@ class AddressBook:
         """List everyone the owner has written to."""
         return [Person(*row) for row in self._db.execute("SELECT address, name FROM contacts")]
 
+    def named(self) -> list[Person]:
+        """List each name that an address has been given."""
+        sql = "SELECT address, name FROM people WHERE address != '' AND name != ''"
+        return [Person(*row) for row in self._db.execute(sql)]
+
     def is_contact(self, address: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM contacts WHERE address = ?", address))
 
