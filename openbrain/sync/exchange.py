@@ -2,16 +2,18 @@
 
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from openbrain import views as pages
 from openbrain.access.clearance import clear_for_others
 from openbrain.actions.waiting import between_runs
 from openbrain.config.locks import locked
+from openbrain.config.settings import load_settings, update_settings
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.forget import purge, rewrite, tombstones
 from openbrain.forget.removal import carry_out, survey
-from openbrain.sync import remote
+from openbrain.sync import marks, remote
+from openbrain.sync.channel import Channel, Held, SyncOptions
 from openbrain.sync.incoming import read_wiki
 from openbrain.sync.merging import Merge, Side
 from openbrain.wiki import forgotten, ledger
@@ -22,6 +24,10 @@ from openbrain.wiki.page import revision_of
 from openbrain.workspace import Workspace
 
 ATTEMPTS = 4
+HOST_KEEPS = (
+    "The remote's history was replaced, but its host may keep the old one for a while. "
+    "To be sure, delete that repository and sync to a new one."
+)
 
 _REMOTE = "remote"
 """The ledger's name for each repository that was filled, by which a new one shows."""
@@ -36,66 +42,92 @@ class Synced:
     """The questions that were raised."""
     ignored: set[str] = field(default_factory=set)
     """What the remote holds that is not a page at a safe path."""
+    new_key: str = ""
+    """The remote has just been encrypted with it. To be shown once, and never logged."""
+    in_the_clear: bool = False
+    """The remote is not encrypted, and the owner never chose that."""
+    host_keeps_old: bool = False
+    """The remote's history was replaced, but only its host can delete the old objects."""
 
 
-def sync(workspace: Workspace, url: str = "", *, attended: bool = False) -> Synced:
-    """`url` becomes the remote if it works. Only when `attended` may git ask for a password."""
+def sync(workspace: Workspace, url: str, options: SyncOptions) -> Synced:
+    """Sync with the remote. A `url` becomes the remote if it works."""
     git = workspace.wiki.git
     with between_runs(workspace.home):
-        before = remote.url_of(git)
+        before, channel = remote.options_of(git), Channel(git, options)
         if not (url or before):
             raise UsageError("There is no remote yet.", "Name one: `openbrain sync REMOTE`.")
-        if url and (url := remote.checked(url)) != before:
-            remote.set_url(git, url)
-            try:
-                if head := remote.fetch(git, attended=attended):
-                    read_wiki(git, head, strict=True)
-            except OpenBrainError:
-                remote.set_url(git, before)
-                raise
-        return _Exchange(workspace, attended).run()
+        try:
+            if is_new := bool(url) and (url := remote.checked(url)) != before.get(remote.URL):
+                remote.configure(git, {remote.URL: url})
+            if options.encrypt and remote.uses_gcrypt(git):
+                raise UsageError("gcrypt encrypts this remote.", "To leave it, sync to a new one.")
+            if options.encrypt is False:
+                remote.set_option(git, remote.PLAIN, "true")
+            if (is_new or options.encrypt is False) and (head := channel.fetch().head):
+                read_wiki(git, head, strict=True)
+        except BaseException:
+            remote.configure(git, before)
+            raise
+        if is_new:
+            workspace.archive.set_note(marks.AGREED, None)
+        return _Exchange(workspace, channel).run()
 
 
 def if_configured(workspace: Workspace) -> list[str]:
-    """For before and after a night, with no lock held. Returns notices, and never fails the run."""
+    """Sync unattended, and return notices. It never fails. The caller must hold no lock."""
+    git = workspace.wiki.git
     try:
-        if not remote.url_of(workspace.wiki.git):
+        if not remote.url_of(git):
             return []
         with locked(workspace.home, "run", 0):
-            return _Exchange(workspace, attended=False).run().conflicts
+            synced = _Exchange(workspace, Channel(git, SyncOptions())).run()
     except OpenBrainError as error:
         return [f"The wiki was not synced. {error}"]
+    keyed = "The remote was empty, and is now encrypted. See `openbrain sync --show-key`."
+    return synced.conflicts + [keyed] * bool(synced.new_key) + [HOST_KEEPS] * synced.host_keeps_old
 
 
 class _Exchange:
     """One sync. The caller holds the run's lock; the wiki's is never held across the network."""
 
-    def __init__(self, workspace: Workspace, attended: bool) -> None:
+    def __init__(self, workspace: Workspace, channel: Channel) -> None:
         self._workspace, self._wiki, self._git = workspace, workspace.wiki, workspace.wiki.git
-        self._attended, self._synced = attended, Synced()
+        self._channel, self._synced = channel, Synced()
         self._outdated = False
         """The remote's history is from before one of our purges, and is to be replaced."""
 
     def run(self) -> Synced:
         purge.finish(self._workspace)
         try:
-            theirs = remote.fetch(self._git, attended=self._attended)
+            theirs = self._channel.fetch()
             for _ in range(ATTEMPTS):
+                self._receive_marks(theirs)
                 with self._wiki.locked():
-                    self._receive(theirs)
+                    self._receive(theirs.head)
                 purge.finish(self._workspace)
                 try:
                     self._send(theirs)
                     return self._synced
                 except OpenBrainError:
-                    expected, theirs = theirs, remote.fetch(self._git, attended=self._attended)
-                    if theirs == expected:
+                    expected, theirs = self._channel.branches, self._channel.fetch()
+                    if self._channel.branches == expected:
                         raise
             raise OpenBrainError("The remote kept changing during the sync.", "Try again.")
         finally:
             if self._outdated:
                 with self._wiki.locked():
                     rewrite.prune(self._git)
+
+    def _receive_marks(self, theirs: Held) -> None:
+        """Take these before the pages, so that nothing private is ever here unmarked."""
+        if theirs.head and theirs.marks:
+            before = self._workspace.archive.note(marks.AGREED) or ""
+            settings = update_settings(
+                self._workspace.home, lambda now: marks.merged(now, theirs.marks, before)
+            )
+            self._workspace = replace(self._workspace, settings=settings)
+            self._workspace.archive.set_note(marks.AGREED, marks.agreed(theirs.marks))
 
     def _receive(self, theirs: str | None) -> None:
         with self._wiki.edit("Sync") as draft:
@@ -111,6 +143,8 @@ class _Exchange:
             self._apply_tombstones(draft, their_ledger, behind)
             self._outdated = tombstones.purges(draft.ledger) != tombstones.purges(their_ledger)
             self._merge(draft, texts, self._base(theirs, their_ledger, behind))
+            if self._outdated:
+                purge.scrub_instructions(self._workspace, draft)
             clear_for_others(self._workspace, draft)
             after = draft.save()
             paths = {*before, *after} - {ledger.PATH}
@@ -132,7 +166,7 @@ class _Exchange:
             tombstones.keep_spare(self._workspace.home, draft.ledger)
 
     def _base(self, theirs: str, their_ledger: Ledger, behind: bool) -> dict[str, str]:
-        """What both sides last agreed on. Across a purge their histories cannot tell."""
+        """Return what both sides last agreed on. Across a purge their histories cannot tell."""
         last = self._git.text("rev-list", "-1", "--ignore-missing", rewrite.SYNCED).strip()
         if last and (behind or self._outdated):
             texts, _ = read_wiki(self._git, last, strict=False)
@@ -150,7 +184,7 @@ class _Exchange:
         self._synced.conflicts += (question.text for question in merge.questions)
 
     def _join(self, theirs: str, behind: bool) -> None:
-        """Our own commits stay the first parents, which `log` and `undo` follow."""
+        """Join the histories. Ours stay the first parents, which `log` and `undo` follow."""
         now = self._workspace.settings.now()
         if behind:
             rewrite.reparent(self._git, "Sync after a purge", now, [theirs])
@@ -159,24 +193,33 @@ class _Exchange:
             rewrite.reparent(self._git, "Merge the remote", now, [self._git.head() or "", theirs])
         self._git.run("update-ref", rewrite.SYNCED, theirs)
 
-    def _send(self, theirs: str | None) -> None:
-        head = self._git.head() or ""
-        if theirs and not self._outdated and self._git.tree(head) == self._git.tree(theirs):
-            return
-        remote.push(self._git, head, theirs, attended=self._attended, purged=self._outdated)
-        self._git.run("update-ref", rewrite.SYNCED, head)
-        self._synced.sent = True
+    def _send(self, theirs: Held) -> None:
+        git, channel, synced = self._git, self._channel, self._synced
+        ours = Held(git.head(), marks.encoded(load_settings(self._workspace.home), theirs.marks))
+        replaced = bool(theirs.head) and (self._outdated or channel.is_to_be_encrypted)
+        if replaced or theirs.marks != ours.marks or not self._has_same_pages(theirs.head):
+            channel.push(ours, purged=self._outdated)
+            git.run("update-ref", rewrite.SYNCED, ours.head or "")
+            self._workspace.archive.set_note(marks.AGREED, marks.agreed(ours.marks))
+            synced.sent, synced.host_keeps_old = True, replaced and not remote.bare_folder(git)
+        synced.new_key = channel.new_key.text if channel.new_key else ""
+        chosen = remote.uses_gcrypt(git) or remote.option(git, remote.PLAIN)
+        synced.in_the_clear = not (channel.is_encrypted or chosen)
+
+    def _has_same_pages(self, theirs: str | None) -> bool:
+        git = self._git
+        return bool(theirs and git.has(theirs) and git.tree(theirs) == git.tree(git.head()))
 
 
 def _restamp(draft: Draft) -> None:
-    """A page edited by hand needs a new stamp, or an older copy elsewhere would pass for it."""
+    """Stamp pages edited by hand afresh, or an older copy elsewhere would pass for them."""
     for path in draft.paths:
         if revision_of(draft.page(path).text):
             draft.page(path).stamp()
 
 
 def _version(texts: dict[str, str], present: Draft) -> Side:
-    """These pages as they would be had they known the present tombstones."""
+    """Return these pages as they would be had they known the present tombstones."""
     old = Ledger(texts.get(ledger.PATH, ""))
     if tombstones.lacks(old, present.ledger):
         gone = tombstones.gone_since(old, present.ledger)

@@ -11,8 +11,13 @@ from openbrain.wiki.parse import PageError
 _STARTER = re.compile(r"README(\.md)?|LICENSE|\.gitignore")
 
 
+def is_unused(git: Git, commit: str) -> bool:
+    """Tell whether the commit holds only what a host puts in a new repository."""
+    return all(map(_STARTER.fullmatch, git.tree(commit)))
+
+
 def read_wiki(git: Git, commit: str, *, strict: bool) -> tuple[dict[str, str], set[str]]:
-    """The text of each page, and the paths left out. If `strict`, a broken page is an error."""
+    """Return each page's text, and the paths left out. If `strict`, a broken page is an error."""
     blobs, ignored = {}, set()
     for row in git.text("ls-tree", "-r", "-z", "--long", commit).split("\0")[:-1]:
         facts, path = row.split("\t", 1)
@@ -22,7 +27,7 @@ def read_wiki(git: Git, commit: str, *, strict: bool) -> tuple[dict[str, str], s
             blobs[path] = blob
         else:
             ignored.add(path)
-    if strict and ledger.PATH not in blobs and not all(map(_STARTER.fullmatch, [*blobs, *ignored])):
+    if strict and ledger.PATH not in blobs and not is_unused(git, commit):
         raise remote.not_a_wiki()
     texts = {}
     for path, text in zip(blobs, git.read(blobs.values()), strict=True):

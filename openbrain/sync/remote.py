@@ -5,7 +5,8 @@ import re
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
@@ -14,10 +15,12 @@ from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
 from openbrain.wiki.git import BRANCH, Git
 
-NAME = "sync"
+NAME, MAIN = "sync", "main"
+URL, KEY_ID, PLAIN = "url", "openbrainkey", "openbrainplain"
+"""What git's settings hold: the address, the id of its key, and whether none is wanted."""
 SECONDS = 300.0
 
-_ENCRYPTED = "gcrypt::"
+_GCRYPT = "gcrypt::"
 _SETTINGS = (
     f"core.hooksPath={os.devnull}",
     "gc.auto=0",
@@ -35,23 +38,41 @@ _UNATTENDED = {
 }
 
 
-def url_of(git: Git) -> str:
+def option(git: Git, name: str) -> str:
     if not git.store.is_dir():
         return ""
-    return git.text("config", "--default=", "--get", f"remote.{NAME}.url").strip()
+    return git.text("config", "--default=", "--get", f"remote.{NAME}.{name}").strip()
 
 
-def set_url(git: Git, url: str) -> None:
-    """An empty one turns sync off."""
+def set_option(git: Git, name: str, value: str) -> None:
+    if option(git, name) != value:
+        git.run("config", f"remote.{NAME}.{name}", value)
+
+
+def url_of(git: Git) -> str:
+    return option(git, URL)
+
+
+def uses_gcrypt(git: Git) -> bool:
+    """Tell whether git-remote-gcrypt encrypts the remote, so that we need not."""
+    return url_of(git).startswith(_GCRYPT)
+
+
+def options_of(git: Git) -> dict[str, str]:
+    return {name: value for name in (URL, KEY_ID, PLAIN) if (value := option(git, name))}
+
+
+def configure(git: Git, options: Mapping[str, str]) -> None:
+    """Replace all that is known of the remote. With no options, sync is off."""
     if url_of(git):
         git.run("config", "--remove-section", f"remote.{NAME}")
-    if url:
-        git.run("config", f"remote.{NAME}.url", url)
+    for name, value in options.items():
+        set_option(git, name, value)
 
 
 def checked(typed: str) -> str:
-    """The address as it is stored. The nightly job starts in another folder."""
-    url = typed.strip().removeprefix(_ENCRYPTED)
+    """Return the address as it is stored. The nightly job starts in another folder."""
+    url = typed.strip().removeprefix(_GCRYPT)
     if re.match(r"https?://[^/@]*(:[^/@]*|[^/@]{32})@", url):
         raise UsageError(
             "That address holds a password or token, which would be stored in the clear.",
@@ -61,51 +82,70 @@ def checked(typed: str) -> str:
         raise UsageError(f"{typed!r} is not the address of a git remote.", "Give a URL or a path.")
     if not re.match(r"[^/\\]{2,}:", url):
         url = str(Path(url).expanduser().absolute())
-    return _ENCRYPTED + url if typed.strip().startswith(_ENCRYPTED) else url
+    return _GCRYPT + url if typed.strip().startswith(_GCRYPT) else url
 
 
-def fetch(git: Git, *, attended: bool) -> str | None:
-    """The remote's head, or None if it is empty."""
+def fetch(git: Git, *, attended: bool) -> dict[str, str]:
+    """Return the head of each of the remote's branches."""
     fetched = f"refs/remotes/{NAME}/"
     _call(
         git, "fetch", "--prune", "--no-tags", NAME, f"+refs/heads/*:{fetched}*", attended=attended
     )
     rows = git.text("for-each-ref", "--format=%(refname:lstrip=3) %(objectname)", fetched)
     branches = dict(row.split() for row in rows.splitlines())
-    if branches and "main" not in branches:
+    if branches and MAIN not in branches:
         raise not_a_wiki()
-    return branches.get("main")
+    return branches
 
 
-def push(git: Git, commit: str, over: str | None, *, attended: bool, purged: bool) -> None:
-    """Fails unless the remote's head is still `over`, whose history must go if we have `purged`."""
-    if purged and url_of(git).startswith(_ENCRYPTED):
-        _replace_encrypted(git, commit, over, attended=attended)
-    else:
-        lease = f"--force-with-lease={BRANCH}:{over or ''}"
-        _call(git, "push", lease, NAME, f"{commit}:{BRANCH}", attended=attended)
-        if not over:
-            _make_default(git)
+def push(
+    git: Git,
+    wanted: Mapping[str, str | None],
+    over: Mapping[str, str],
+    *,
+    attended: bool,
+    afresh: bool,
+) -> None:
+    """Set or delete branches, if they are still as in `over`. `afresh` drops what they held."""
+    refspecs = [f"{commit or ''}:refs/heads/{branch}" for branch, commit in wanted.items()]
+    if afresh and uses_gcrypt(git):
+        if fetch(git, attended=attended) != over:
+            raise OpenBrainError("The remote changed during the sync.", "Try again.")
+        _replace_gcrypt(git, refspecs, attended=attended)
+        return
+    leases = (f"--force-with-lease=refs/heads/{b}:{over.get(b, '')}" for b in wanted)
+    _call(git, "push", *leases, NAME, *refspecs, attended=attended)
+    if folder := bare_folder(git):
+        there = ("-c", "core.logAllRefUpdates=false", f"--git-dir={folder}")
+        if not over:  # a host makes the first branch the default; here a clone would seem empty
+            git.run(*there, "symbolic-ref", "HEAD", BRANCH)
+        if afresh:
+            with suppress(OpenBrainError):  # it may be another user's, and then is like a host
+                git.run(*there, "reflog", "expire", "--expire=now", "--all")
+                git.run(*there, "gc", "--quiet", "--prune=now")
 
 
-def _make_default(git: Git) -> None:
-    """A host makes the first branch the default. In a bare folder, a clone would seem empty."""
+def bare_folder(git: Git) -> Path | None:
+    """Return the remote's folder, if it is a bare repository on this machine."""
     folder = Path(url_of(git).removeprefix("file://"))
-    if folder.is_absolute() and (folder / "HEAD").is_file():
-        unlogged = ("-c", "core.logAllRefUpdates=false")  # a reflog would outlast a purge
-        git.run(*unlogged, f"--git-dir={folder}", "symbolic-ref", "HEAD", BRANCH)
+    return folder if folder.is_absolute() and (folder / "HEAD").is_file() else None
 
 
-def _replace_encrypted(git: Git, commit: str, over: str | None, *, attended: bool) -> None:
-    """gcrypt never drops an object, so a new encrypted repository is put in the old one's place."""
-    url, _, branch = url_of(git).removeprefix(_ENCRYPTED).partition("#")
-    if fetch(git, attended=attended) != over:
-        raise OpenBrainError("The remote changed during the sync.", "Try again.")
+def _replace_gcrypt(git: Git, refspecs: Sequence[str], *, attended: bool) -> None:
+    """Put a new gcrypt repository in the old one's place, since gcrypt never drops an object."""
+    url, _, branch = url_of(git).removeprefix(_GCRYPT).partition("#")
     with TemporaryDirectory() as folder:
         fresh, carrier = Git(Path(folder)), "refs/openbrain/encrypted"
         fresh.create()
-        diverted = (f"remote.{NAME}.pushurl={_ENCRYPTED}{fresh.store}", f"remote.{NAME}.gcrypt-id=")
-        _call(git, "push", NAME, f"+{commit}:{BRANCH}", attended=attended, settings=diverted)
+        diverted = (f"remote.{NAME}.pushurl={_GCRYPT}{fresh.store}", f"remote.{NAME}.gcrypt-id=")
+        _call(
+            git,
+            "push",
+            NAME,
+            *(f"+{spec}" for spec in refspecs),
+            attended=attended,
+            settings=diverted,
+        )
         git.run("fetch", "--quiet", str(fresh.store), f"+master:{carrier}")
     _call(git, "push", url, f"+{carrier}:refs/heads/{branch or 'master'}", attended=attended)
 

@@ -148,5 +148,4 @@ def _carry_over(old: Path, new: Path) -> None:
             copy = shutil.copytree if hidden.is_dir() else shutil.copy2
             copy(hidden, new / hidden.name)
     with suppress(OpenBrainError):  # git's own settings may be what is damaged
-        if url := remote.url_of(Git(old)):
-            remote.set_url(Git(new), url)
+        remote.configure(Git(new), remote.options_of(Git(old)))

@@ -36,7 +36,7 @@ class Commit(Struct, frozen=True):
 
 
 def blob_id(content: bytes) -> str:
-    """What git calls this content."""
+    """Return what git calls this content."""
     return hashlib.sha1(b"blob %d\0%s" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
@@ -75,7 +75,7 @@ class Git:
         return self.run(*arguments).decode(errors="replace")
 
     def create(self) -> None:
-        """Safe to repeat, and so finishes a creation that was interrupted."""
+        """Create the repository, or finish a creation that was interrupted."""
         self.clear_locks()
         self.run("init", "--quiet", "--template=", "--initial-branch=main")
         self.run("config", "core.autocrlf", "false")
@@ -83,13 +83,16 @@ class Git:
     def head(self) -> str | None:
         return self.text("rev-list", "-1", "--ignore-missing", "HEAD").strip() or None
 
+    def has(self, commit: str) -> bool:
+        return bool(self.text("rev-list", "-1", "--ignore-missing", commit, "--").strip())
+
     def last_own(self) -> str | None:
-        """The last commit that OpenBrain made. Whatever differs from it is a hand edit."""
+        """Return the last commit that OpenBrain made. Whatever differs from it is a hand edit."""
         own = ("--fixed-strings", f"--committer={OPENBRAIN}")
         return self.text("rev-list", "-1", "--ignore-missing", *own, "HEAD").strip() or None
 
     def tree(self, commit: str | None) -> dict[str, str]:
-        """The blob id of each path. The last tree asked for by its commit's id is remembered."""
+        """Return the blob id of each path. The last tree asked for by its id is remembered."""
         if commit != self._tree[0] or not re.fullmatch("[0-9a-f]{40}", commit or ""):
             rows = self.text("ls-tree", "-r", "-z", commit).split("\0")[:-1] if commit else []
             pairs = (row.split("\t", 1) for row in rows)
@@ -97,7 +100,7 @@ class Git:
         return dict(self._tree[1])
 
     def read(self, names: Iterable[str]) -> list[str | None]:
-        """The text of each blob id or `COMMIT:PATH`, or None where there is none."""
+        """Return the text of each blob id or `COMMIT:PATH`, or None where there is none."""
         wanted = list(names)
         request = "".join(f"{name}\n" for name in wanted).encode()
         output = self.run("cat-file", "--batch", stdin=request) if wanted else b""

@@ -60,16 +60,21 @@ def _merge_file(versions: Sequence[str]) -> list[str]:
 
 
 def _both(ours: Lines, base: Lines, theirs: Lines) -> list[str]:
-    """Our lines less those that they deleted, with each that they added after its predecessor."""
-    lines = [line for line in ours if line in theirs or line not in base]
+    """Take our lines less those they deleted, and put each of theirs where it stood for them."""
+    rewritten = {
+        start: [line for line in base[first:last] if line.strip()]
+        for _, first, last, start, _ in SequenceMatcher(None, base, theirs).get_opcodes()
+    }
+    lines = list(ours)
     at = len(lines) if not base else 0
-    for line in theirs:
+    for number, line in enumerate(theirs):
         if line.strip() and line in lines:
             at = lines.index(line) + 1
         elif line not in base or not (line.strip() or lines[at - 1 : at + 1].count(line)):
+            at = next((lines.index(old) for old in rewritten.get(number, ()) if old in lines), at)
             lines.insert(at, line)
             at += 1
-    return lines
+    return [line for line in lines if line in theirs or line not in base]
 
 
 def _rivals(ours: Lines, base: Lines, theirs: Lines) -> Lines:

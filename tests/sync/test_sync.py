@@ -1,6 +1,5 @@
 """Two homes and a bare repository."""
 
-import copy
 import shutil
 import subprocess
 import sys
@@ -10,75 +9,17 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
-from openbrain import Brain
-from openbrain.actions.create import create
-from openbrain.config.home import Home
-from openbrain.config.settings import load_settings
+from openbrain.forget.request import Request, forget
 from openbrain.sync import exchange as sync
 from openbrain.sync import remote
 from openbrain.wiki.prose import merge_lines
 from tests.forget.traces import git_objects, on_pages, traces
-from tests.rig import MAYA, PRIYA, TOM
+from tests.rig import MAYA
+from tests.sync.machines import NOTE, bare, cli, converge, git, loop, second_machine
 
-NOTE = "notes/plan.md"
-
-
-def git(folder, *arguments):
-    command = ["git", "-C", folder, "-c", "user.name=M", "-c", "user.email=m@x", *arguments]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-def bare(folder):
-    git(folder.parent, "init", "--bare", "--initial-branch=main", folder)
-    return folder
-
-
-def second_machine(maya, folder):
-    rig = copy.copy(maya)
-    rig.home = Home(folder)
-    rig.wiki, rig.brain = rig.home.wiki, Brain(folder)
-    create(rig.home, replace(load_settings(maya.home), sources=()))
-    return rig
-
-
-def cli(rig, *arguments):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("OPENBRAIN_HOME", str(rig.home.path))
-        result = rig.cli(*arguments)
-    assert result.code == 0, result.err
-    return result
-
-
-def converge(first, second):
-    for rig in (first, second, first):
-        cli(rig, "sync")
-    assert first.pages() == second.pages()
-    assert not on_pages(first, "<<<<<<<", ">>>>>>>")
-
-
-def loop(rig, word):
-    [found] = [c for c in rig.brain.commitments(all=True) if word in c.text]
-    return found
-
-
-@pytest.fixture
-def host(tmp_path):
-    return bare(tmp_path / "host.git")
-
-
-@pytest.fixture
-def laptop(maya, host, tmp_path):
-    """A second machine with no sources, which has joined."""
-    maya.mail(PRIYA, "Could you send me the zanzibar dossier by Friday?", subject="Dossier")
-    maya.mail(TOM, "Could you send me the travel budget by Friday?", subject="Budget")
-    maya.write(NOTE, "One.\nTwo.\nThree.\n")
-    maya.run()
-    cli(maya, "sync", host)
-    rig = second_machine(maya, tmp_path / "laptop")
-    cli(rig, "sync", host)
-    return rig
+PLAIN = pytest.mark.parametrize("laptop", [["--plain"]], indirect=True)
+BOTH = pytest.mark.parametrize("laptop", [[], ["--plain"]], indirect=True)
 
 
 def test_a_fresh_home_joins_and_blanks_nothing(maya, laptop, host):
@@ -92,7 +33,7 @@ def test_a_fresh_home_joins_and_blanks_nothing(maya, laptop, host):
 def test_a_plain_clone_of_a_bare_folder_shows_the_wiki(maya, tmp_path):
     bare, clone = tmp_path / "plain.git", tmp_path / "clone"
     maya.git("init", "--quiet", "--bare", "--initial-branch=master", bare)
-    assert maya.cli("sync", bare).code == 0
+    assert maya.cli("sync", bare, "--plain").code == 0
     maya.git("clone", "--quiet", bare, clone)
     assert (clone / "commitments.md").read_text() == maya.page()
 
@@ -164,6 +105,7 @@ def test_edits_that_add_up_to_a_broken_page_are_both_kept(maya, laptop):
     assert on_pages(maya, "red.") and on_pages(maya, "blue.") and maya.run()
 
 
+@BOTH
 def test_a_push_that_loses_a_race_tries_again(maya, laptop, monkeypatch):
     maya.brain.done(loop(maya, "budget").id)
     laptop.brain.done(loop(laptop, "zanzibar").id)
@@ -180,6 +122,7 @@ def test_a_push_that_loses_a_race_tries_again(maya, laptop, monkeypatch):
     assert maya.brain.commitments() == laptop.brain.commitments() == []
 
 
+@PLAIN
 def test_only_pages_at_safe_paths_come_in(maya, laptop, host, tmp_path):
     clone, outside = tmp_path / "clone", tmp_path / "outside"
     git(tmp_path, "clone", host, clone)
@@ -203,6 +146,7 @@ def test_forgetting_on_one_machine_reaches_the_archive_of_the_other(maya, laptop
     assert not on_pages(maya, "zanzibar") and maya.brain.status().sources[0].items == 1
 
 
+@PLAIN
 @pytest.mark.parametrize("purging", ["desktop", "laptop", "both"])
 def test_a_purge_reaches_every_machine_and_loses_no_edit(maya, laptop, host, purging):
     laptop.edit("Two.\n", "", NOTE)
@@ -211,11 +155,11 @@ def test_a_purge_reaches_every_machine_and_loses_no_edit(maya, laptop, host, pur
     maya.edit("Three.", "Three!", NOTE)
     rigs = {"desktop": [maya], "laptop": [laptop], "both": [maya, laptop]}[purging]
     for rig in rigs:
-        cli(rig, "forget", "--person", "priya@fernway.example", "--purge", "--yes")
+        with rig.open() as workspace:
+            forget(workspace, Request(person="priya@fernway.example", purge=True))
     cli(rigs[0], "sync")
     converge(maya, laptop)
     assert traces(maya.home, "zanzibar", "priya") == traces(laptop.home, "zanzibar", "priya") == []
-    git(host, "gc", "--prune=now")
     assert b"zanzibar" not in git_objects(host)
     assert maya.page(NOTE).endswith("One.\nThree!\n") and loop(maya, "budget").status == "done"
     assert maya.brain.questions() == []
@@ -290,3 +234,11 @@ def test_prose_keeps_every_new_line_and_no_deleted_one(edits):
     ours, theirs = map(set, sides)
     assert sorted(merged) == sorted((ours & theirs) | ((ours | theirs) - set(base)))
     assert rivals or ("reword", "reword") not in edits
+
+
+@given(st.lists(st.sampled_from([None, 0, 1]), max_size=7))
+def test_lines_ticked_on_either_side_keep_their_order(ticked_by):
+    def ticked(*sides):
+        return [f"- [{'x' if by in sides else ' '}] {n}" for n, by in enumerate(ticked_by)]
+
+    assert merge_lines(ticked(), ticked(0), ticked(1)) == (ticked(0, 1), [])

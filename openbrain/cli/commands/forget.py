@@ -9,6 +9,7 @@ from openbrain.cli.output import Yes, counted, interactive, progress, say, warn
 
 if TYPE_CHECKING:
     from openbrain.forget.removal import Removal
+    from openbrain.workspace import Workspace
 
 app = typer.Typer()
 
@@ -34,7 +35,6 @@ def forget(
     """Remove something and all that came from it, for good."""
     from openbrain.errors import OpenBrainError, UsageError
     from openbrain.forget import request as forgetting
-    from openbrain.sync import switch
     from openbrain.workspace import open_workspace
 
     named = sum(bool(given.strip()) for given in (ref, person, source))
@@ -70,9 +70,19 @@ def forget(
             say(
                 f"What is new in {source} is still read, until `openbrain source remove`.", dim=True
             )
-        if switch.is_on(workspace):
-            say("Run `openbrain sync` here, then on your other machines.", dim=True)
+        _pass_on(workspace, purged=purge)
     return None
+
+
+def _pass_on(workspace: "Workspace", *, purged: bool) -> None:
+    """A purge is not over while the remote holds the words, so it syncs at once."""
+    from openbrain.sync import exchange, switch
+
+    if switch.is_on(workspace):
+        for notice in exchange.if_configured(workspace) if purged else ():
+            warn(notice)
+        where = "on your other machines" if purged else "here, then on your other machines"
+        say(f"Run `openbrain sync` {where}.", dim=True)
 
 
 def _show(removal: "Removal", verb: str, *, listing: bool = True) -> None:
