@@ -14,7 +14,8 @@ from openbrain.config.home import Home
 from openbrain.config.locks import locked
 from openbrain.config.settings import Settings, Source, update_settings
 from openbrain.errors import OpenBrainError
-from openbrain.forget import rewrite, tombstones
+from openbrain.forget import rewrite
+from openbrain.wiki import tombstones
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.forgotten import text_left
 from openbrain.wiki.ledger import Ledger

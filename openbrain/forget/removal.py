@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from openbrain.archive import Archive
-from openbrain.forget import tombstones
 from openbrain.sources.item import Genre, Item, Origin
 from openbrain.views.subjects import SUMMARY
-from openbrain.wiki import forgotten, layout
+from openbrain.wiki import forgotten, layout, tombstones
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.ledger import Ledger

@@ -9,11 +9,11 @@ from openbrain.access.audience import OWNER
 from openbrain.actions.editing import editing
 from openbrain.actions.waiting import between_runs
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.forget import purge, tombstones
+from openbrain.forget import purge
 from openbrain.forget.removal import Removal, carry_out, survey
 from openbrain.search.reading import Library
 from openbrain.text.words import fold
-from openbrain.wiki import forgotten, layout
+from openbrain.wiki import forgotten, layout, tombstones
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.history import FORGET

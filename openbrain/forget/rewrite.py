@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from openbrain.forget import tombstones
-from openbrain.wiki import files, forgotten, ledger
+from openbrain.wiki import files, forgotten, ledger, tombstones
 from openbrain.wiki.git import OPENBRAIN, Git
 from openbrain.wiki.ledger import Ledger
 from openbrain.wiki.page import Page

@@ -10,13 +10,13 @@ from openbrain.actions.waiting import between_runs
 from openbrain.config.locks import locked
 from openbrain.config.settings import load_settings, update_settings
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.forget import purge, rewrite, tombstones
+from openbrain.forget import purge, rewrite
 from openbrain.forget.removal import carry_out, survey
 from openbrain.sync import marks, remote
 from openbrain.sync.channel import Channel, Held, SyncOptions
 from openbrain.sync.incoming import read_wiki
 from openbrain.sync.merging import Merge, Side
-from openbrain.wiki import forgotten, ledger
+from openbrain.wiki import forgotten, ledger, tombstones
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.git import Git
 from openbrain.wiki.ledger import Ledger

@@ -5,19 +5,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from openbrain.forget import tombstones
 from openbrain.text.clean import shorten
-from openbrain.wiki import files, layout
+from openbrain.wiki import files, layout, tombstones
 from openbrain.wiki.draft import OWNED, Draft
 from openbrain.wiki.entries import Entry, Kind, Status, entry_id
 from openbrain.wiki.ledger import Ledger
-from openbrain.wiki.lines import ID
 from openbrain.wiki.merge import merged
 from openbrain.wiki.page import revision_of
-from openbrain.wiki.parse import PageError, Region, lines_of
+from openbrain.wiki.page_merge import ENTRY, REGION, has_own_id, outline_of
+from openbrain.wiki.parse import PageError, Region
 from openbrain.wiki.prose import PLACEHOLDER, common_lines, merge_lines
 
-_ENTRY, _REGION = f"{PLACEHOLDER}entry ", f"{PLACEHOLDER}region "
 _BOM = "\ufeff"
 
 
@@ -26,29 +24,16 @@ class Side:
 
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
-        # A note's bullet with no id is named by its words, so it merges better as prose.
-        self.entries = {
-            entry.id: entry
-            for entry in draft.entries(archived=True)
-            if entry.kind is not Kind.FACT or ID.search(entry.written[0])
-        }
+        named = filter(has_own_id, draft.entries(archived=True))
+        self.entries = {entry.id: entry for entry in named}
 
     def outline(self, path: str) -> list[str] | None:
         """The page's lines, with a placeholder for each entry and generated part."""
         if not self.draft.has_page(path):
             return None
         page = self.draft.page(path)
-        body = [line for block in page.blocks for line in lines_of(block)]
-        front = page.text.split("\n")[: -len(body) or None]
-        lines = [line for line in front if not line.startswith("revision:")]
-        for block in page.blocks:
-            if isinstance(block, Region):
-                lines.append(_REGION + block.name)
-            elif isinstance(block, Entry) and self.entries.get(block.id) is block:
-                lines.append(_ENTRY + block.id)
-            else:
-                lines += lines_of(block)
-        return [line.removesuffix("\r").removeprefix(_BOM) for line in lines]
+        kept = {name for name, entry in page.entries.items() if self.entries.get(name) is entry}
+        return [*(line.removesuffix("\r") for line in page.front), *outline_of(page, kept)]
 
     def text(self, path: str) -> str:
         return self.draft.page(path).text if self.draft.has_page(path) else ""
@@ -163,10 +148,10 @@ class Merge:
         def lines_for(line: str) -> Iterator[str]:
             if not line.startswith(PLACEHOLDER):
                 yield line
-            elif line.startswith(_REGION) and line not in placed:
-                yield from regions[line.removeprefix(_REGION)].lines
+            elif line.startswith(REGION) and line not in placed:
+                yield from regions[line.removeprefix(REGION)].lines
             elif line not in placed:
-                entry = self._entries.get(line.removeprefix(_ENTRY))
+                entry = self._entries.get(line.removeprefix(ENTRY))
                 yield from entry.written if entry and entry.page == path else ()
             placed.add(line)
 

@@ -17,13 +17,14 @@ from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
 from openbrain.config.settings import Owner, Settings, Source, load_settings, update_settings
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.forget import purge, removal, tombstones
+from openbrain.forget import purge, removal
 from openbrain.run.gather import Intake
 from openbrain.run.report import SourceReport
 from openbrain.sources import Item, Skip, imported
 from openbrain.transfer import formats, merge_settings, merge_wiki
 from openbrain.transfer.merge_items import ItemMerge
 from openbrain.transfer.own_format import Export
+from openbrain.wiki import tombstones
 from openbrain.wiki.forgotten import text_left
 from openbrain.wiki.ledger import Ledger
 from openbrain.workspace import Workspace, open_workspace, prompt, storage_errors

@@ -6,8 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from openbrain.errors import OpenBrainError
-from openbrain.forget import tombstones
-from openbrain.wiki import files, forgotten, layout, ledger
+from openbrain.wiki import files, forgotten, layout, ledger, tombstones
 from openbrain.wiki.draft import OWNED, Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.ledger import Ledger

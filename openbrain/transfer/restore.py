@@ -13,10 +13,10 @@ from openbrain.backup import blocks
 from openbrain.config.home import Home
 from openbrain.config.locks import locked
 from openbrain.errors import OpenBrainError
-from openbrain.forget import purge, tombstones
+from openbrain.forget import purge
 from openbrain.forget.removal import carry_out, survey
 from openbrain.sync import remote
-from openbrain.wiki import files, ledger
+from openbrain.wiki import files, ledger, tombstones
 from openbrain.wiki.git import OPENBRAIN, Commit, Git
 from openbrain.wiki.ledger import Ledger
 from openbrain.workspace import Workspace, open_workspace, storage_errors

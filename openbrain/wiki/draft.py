@@ -76,6 +76,10 @@ class Draft:
         self.pass_on_mark(self._writable(path))
         for entry in list(self._writable(path).entries.values()):
             self.remove(entry.id)
+        self.discard(path)
+
+    def discard(self, path: str) -> None:
+        """Drop a file, and leave the entries that other pages hold under the same ids."""
         self._pages.pop(path, None)
         self.texts.pop(path, None)
 

@@ -34,6 +34,13 @@ def is_safe(folder: Path, path: str) -> bool:
     return not (blocked or any(step.is_symlink() for step in (*parents, file)))
 
 
+def refuse_link(folder: Path, path: str) -> None:
+    """A page behind a link would be missed by git and by backups, and must not pass for deleted."""
+    if (folder / path).resolve() != folder.resolve() / path:
+        fix = "Put the file back, and link the whole wiki instead"
+        raise PageError(path, 1, "it is behind a symbolic link", fix)
+
+
 def read_files(folder: Path) -> dict[str, bytes]:
     files = {}
     for parent, folders, names in os.walk(folder):

@@ -64,6 +64,9 @@ class Ledger:
         """Put on record that the owner deleted or renamed it."""
         self.set("deleted", digest(path))
 
+    def remove_deleted_page(self, path: str) -> None:
+        self.remove("deleted", digest(path))
+
     def deleted(self, path: str) -> bool:
         return digest(path) in self.all("deleted")
 

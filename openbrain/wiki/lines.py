@@ -23,6 +23,11 @@ _TYPED_DUE = re.compile(rf"(?:[,;]? ?[—–-])?[,;]? (?=\(?due:? (?:{TYPED_DATE
 _WHY = re.compile(r"\s*(?:- )?Why it matters: (.*)")
 _ANSWER = re.compile(r"\s*(?:[-*>] )?[*_]{0,2}answer[*_]{0,2} ?:[*_]{0,2}(.*)", re.I)
 _LEAD = re.compile(r"\s*[-*+] \[ ?([xX✓✔]?) ?\] Lead: (.*)")
+_BLOCK = re.compile(r"\s*(?:$|(?:[-*+]|\d{1,9}[.)]|#{1,6})\s|[-*+]\[|>|```|~~~|<!--)")
+_CITING = re.compile(r"\s*[-*+] (?:\[.?\] Lead:\s+)?\d{4}-\d\d-\d\d,\s")
+_REF_AT_END = re.compile(r"`[a-z]+:[a-z0-9]+`\s*$")
+_BREAK = re.compile(r"[ \t\r]*+\n[ \t]*")
+_MOST_WRAPPED = 40
 _STATUS = {"": Status.OPEN, "-": Status.DROPPED}
 _BOXES = {Status.OPEN: "[ ] ", Status.DONE: "[x] ", Status.DROPPED: "[-] "}
 
@@ -39,6 +44,7 @@ class _Head:
 
     @classmethod
     def split(cls, line: str) -> "_Head":
+        line = _unwrapped(line)
         lead = QUESTION.match(line) or BULLET.match(line)
         assert lead, "a page only hands over lines that start an entry"
         box = BOX.match(line, lead.end())
@@ -79,6 +85,24 @@ class _Head:
     def join(self) -> str:
         body = _DOT.join([self.text, *(piece for _, piece in self.rest)])
         return f"{self.lead}{self.box}{body} ^{self.id}"
+
+
+def whole_line(lines: Sequence[str], at: int) -> str:
+    """Return the line, with the rest of it if a formatter wrapped it before its id or ref."""
+    line = lines[at]
+    if at + 1 == len(lines) or _BLOCK.match(lines[at + 1]) or not BULLET.match(line):
+        return line
+    last = _REF_AT_END if _CITING.match(line) else ID
+    for end in range(at, min(at + _MOST_WRAPPED, len(lines))):
+        if end > at and _BLOCK.match(lines[end]):
+            break
+        if last.search(lines[end]):
+            return "\n".join(lines[at : end + 1])
+    return line
+
+
+def _unwrapped(line: str) -> str:
+    return _BREAK.sub(" ", line) if "\n" in line else line
 
 
 @lru_cache(maxsize=20_000)  # a page that changes is parsed again, though few of its entries did
@@ -123,7 +147,7 @@ def write_evidence(evidence: Evidence) -> str:
 
 
 def read_evidence(line: str) -> Evidence | None:
-    if not line.rstrip().endswith("`") or not (found := EVIDENCE.fullmatch(line)):
+    if not line.rstrip().endswith("`") or not (found := EVIDENCE.fullmatch(_unwrapped(line))):
         return None
     try:
         day = date.fromisoformat(found[1])
@@ -186,7 +210,7 @@ def _read_children(lines: Sequence[str], *, answerable: bool) -> Values:
 
 def _read_lead(line: str) -> tuple[Evidence, bool] | None:
     """The lead on this line, and whether it is ticked."""
-    found = _LEAD.match(line)
+    found = _LEAD.match(_unwrapped(line))
     cited = read_evidence(f"- {found[2]}") if found else None
     return (cited, bool(found[1])) if found and cited else None
 

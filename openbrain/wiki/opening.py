@@ -1,16 +1,16 @@
 """Reading the wiki's files, and comparing them with the last commit that OpenBrain made."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from openbrain.wiki import files, forgotten, hand_edits, layout, ledger
+from openbrain.wiki import copies, files, forgotten, hand_edits, layout, ledger
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.git import Git, blob_id
 from openbrain.wiki.page import Page, revision_of
+from openbrain.wiki.page_merge import merge_page, merge_prose
 from openbrain.wiki.parse import PageError
-
-STALE_COPY_DEPTH = 500
-"""How many versions of a page are searched for the one that an editor had open."""
 
 
 @dataclass
@@ -25,55 +25,137 @@ class Opened:
     """Whether the files are as OpenBrain last committed them."""
 
 
-def open_wiki(git: Git, today: date) -> Opened:
-    base = git.last_own()
-    tree = {path: blob for path, blob in git.tree(base).items() if files.is_tracked(path)}
+def open_wiki(git: Git, today: date, saved: Mapping[str, str]) -> Opened:
+    """Read the wiki. The pages in `saved` count as edited to that text, from the latest version."""
+    head = git.last_own()
+    tree = {path: blob for path, blob in git.tree(head).items() if files.is_tracked(path)}
     contents = files.read_files(git.folder)
     on_disk = {path: blob_id(content) for path, content in contents.items()}
     texts = {
-        p: c.decode(errors="replace") for p, c in contents.items() if tree.get(p) == on_disk[p]
+        path: content.decode(errors="replace")
+        for path, content in contents.items()
+        if tree.get(path) == on_disk[path] and path not in saved
     }
-    edited = sorted((tree.keys() | on_disk.keys()) - texts.keys())
+    edited = sorted((tree.keys() | on_disk.keys() | saved.keys()) - texts.keys())
     if not edited:
         return Opened(Draft(texts, today), on_disk, texts, clean=True)
-
-    known = [path for path in edited if path in tree]
-    before = dict(zip(known, git.read(tree[path] for path in known), strict=True))
-    tombstones = ledger.Ledger(contents.get(ledger.PATH, b"").decode(errors="replace"))
-    problems = []
+    edits = _EditedFiles(git, head or "", tree, contents, edited)
     for path in edited:
-        try:
-            text = files.decode(path, contents[path]) if path in contents else None
-        except PageError as problem:
-            problems.append(problem)
-            text = before.get(path)
-        if text and revision_of(text) != revision_of(before.get(path) or ""):
-            text = forgotten.copy_left(path, text, tree, tombstones)
-        if path in (*layout.CORE, ledger.PATH) and not (text or "").strip():
-            text = before.get(path)  # a main page that is gone or empty is an accident
+        text = _stamped(path, saved[path]) if path in saved else edits.read(path)
         if text is not None:
             texts[path] = text
-
-    changed = [p for p in edited if p != ledger.PATH and texts.get(p) != before.get(p)]
-    committed = {path: Page(path, before.get(path) or "") for path in changed}
-    opened = dict(committed)
-    for path, page in committed.items():
-        if base and (older := _older_version(git, base, page, texts.get(path, ""))):
-            opened[path] = Page(path, forgotten.copy_left(path, older, tree, tombstones) or "")
-    draft = Draft(texts, today, problems)
-    unreadable = b"".join(contents[problem.page] for problem in problems)
-    hand_edits.adopt(draft, committed, opened, unreadable.decode(errors="replace"))
-    draft.changes.clear()
+    draft = edits.filed(Draft(texts, today, edits.problems), saved)
     return Opened(draft, on_disk, texts, clean=False)
 
 
-def _older_version(git: Git, base: str, committed: Page, saved: str) -> str | None:
-    """If `saved` is a stale copy, the version of the page from which the editor started."""
-    revision = revision_of(saved)
-    if revision and committed.text and revision != revision_of(committed.text):
-        log = git.text("rev-list", f"-{STALE_COPY_DEPTH}", base, "--", committed.path)
-        for commit in log.split():
-            [older] = git.read([f"{commit}:{committed.path}"])
-            if older and revision_of(older) == revision:
-                return older
-    return None
+class _EditedFiles:
+    """The files that differ from the last commit."""
+
+    def __init__(
+        self,
+        git: Git,
+        head: str,
+        tree: dict[str, str],
+        contents: dict[str, bytes],
+        paths: list[str],
+    ) -> None:
+        self._git, self._head, self._tree, self._contents = git, head, tree, contents
+        self._paths = paths
+        known = [path for path in paths if path in tree]
+        self._before = dict(zip(known, git.read(tree[path] for path in known), strict=True))
+        self._tombstones = ledger.Ledger(contents.get(ledger.PATH, b"").decode(errors="replace"))
+        self.problems: list[PageError] = []
+
+    def read(self, path: str) -> str | None:
+        """Return the page's text, or None if it is gone. A broken one reads as last committed."""
+        before, content = self._before.get(path), self._contents.get(path)
+        try:
+            if content is None and (self._git.folder / path).is_file():
+                files.refuse_link(self._git.folder, path)
+            text = None if content is None else files.decode(path, content)
+        except PageError as problem:
+            self.problems.append(problem)
+            text = before
+        if text and revision_of(text) != revision_of(before or ""):
+            text = self._left(path, text)
+        if path in (*layout.CORE, ledger.PATH) and not (text or "").strip():
+            return before  # a main page that is gone or empty is an accident
+        return text
+
+    def filed(self, draft: Draft, saved: Mapping[str, str]) -> Draft:
+        """Work out what the owner meant, and make `draft` say so."""
+        changed = {p for p in self._paths if draft.texts.get(p) != self._before.get(p)}
+        committed = {p: Page(p, self._before.get(p) or "") for p in sorted(changed - {ledger.PATH})}
+        opened = dict(committed)
+        for path, page in committed.items():
+            if path not in saved and (older := self._stale_since(page, draft.texts.get(path))):
+                opened[path] = self._with_later_prose(draft, older, page)
+        for path in [path for path in committed if path not in self._tree]:
+            if original := self._merge_conflict_copy(draft, path):
+                del committed[path], opened[path]
+                committed.setdefault(original, Page(original, self._committed(original)))
+                opened.setdefault(original, committed[original])
+        for path in committed:
+            if draft.has_page(path) and (path in saved or draft.ledger.deleted(path)):
+                _take_back(draft, opened[path])
+        unreadable = b"".join(self._contents.get(problem.page, b"") for problem in self.problems)
+        hand_edits.adopt(draft, committed, opened, unreadable.decode(errors="replace"))
+        draft.changes.clear()
+        return draft
+
+    def _stale_since(self, committed: Page, typed: str | None) -> Page | None:
+        """If `typed` is a stale copy, return the version from which the editor started."""
+        if not (typed and committed.text) or revision_of(typed) == revision_of(committed.text):
+            return None
+        return self._starting_version(committed.path, typed)
+
+    def _starting_version(self, path: str, copy: str) -> Page | None:
+        with suppress(PageError):  # it was committed by hand in a broken state
+            if older := copies.starting_version(self._git, self._head, path, copy):
+                return Page(path, self._left(path, older) or "")
+        return None
+
+    def _with_later_prose(self, draft: Draft, older: Page, committed: Page) -> Page:
+        """Give the stale copy and its starting version the prose that was committed since."""
+        with suppress(PageError):  # two sound edits can add up to an open code block
+            typed, _ = merge_prose(older, draft.page(older.path), committed)
+            started, _ = merge_prose(older, older, committed)
+            draft.reload(older.path, typed.text)
+            return started
+        return older
+
+    def _merge_conflict_copy(self, draft: Draft, path: str) -> str | None:
+        """Merge a file syncer's copy into its page, and return that. Git keeps the copy."""
+        original, copy = copies.original_of(path, self._tree), draft.texts.get(path, "")
+        if not (original and revision_of(copy) and draft.has_page(original)):
+            return None
+        with suppress(PageError):
+            if base := self._starting_version(original, copy):
+                text, _ = merge_page(original, base.text, copy, draft.page(original).text)
+                draft.reload(original, text)
+                draft.discard(path)
+                return original
+        return None
+
+    def _committed(self, path: str) -> str:
+        return self._git.read([self._tree[path]])[0] or ""
+
+    def _left(self, path: str, text: str) -> str | None:
+        return forgotten.copy_left(path, text, self._tree, self._tombstones)
+
+
+def _stamped(path: str, text: str) -> str:
+    page = Page(path, text)
+    page.stamp()
+    return page.text
+
+
+def _take_back(draft: Draft, opened: Page) -> None:
+    """Entries that the owner has put back on a page leave the archive, as they read there now."""
+    draft.ledger.remove_deleted_page(opened.path)
+    returned = draft.page(opened.path).entries.keys() - opened.entries.keys()
+    for path in draft.paths if returned and not opened.path.startswith("archive/") else ():
+        if path.startswith("archive/") and path not in draft.problems:
+            for name in returned & draft.page(path).entries.keys():
+                draft.page(path).remove(name)
+                draft.ledger.remove("edited", f"{name}:status")

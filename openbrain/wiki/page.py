@@ -30,6 +30,8 @@ from openbrain.wiki.private_mark import is_marked
 MAX_YAML_VALUES = 2000
 
 _REVISION = re.compile(r"""^revision: *["']?([a-z0-9]+)""", re.M)
+_TEMPLATE_FIELD = re.compile(r"\{\{[^{}\n]*\}\}|<%[^%\n]*%>")
+"""What Obsidian's templates hold in place of a value. It is not YAML until it is filled in."""
 
 
 def revision_of(text: str) -> str | None:
@@ -62,6 +64,11 @@ class Page:
         return self._mark + "\n".join([*self._front, *self._body()])
 
     @property
+    def front(self) -> list[str]:
+        """The lines of the front matter, with its fences but without the revision."""
+        return [line for line in self._front if not line.startswith("revision:")]
+
+    @property
     def prose(self) -> str:
         """The text that is neither front matter, an entry nor generated."""
         blocks = (block for block in self.blocks if isinstance(block, str | Heading))
@@ -90,7 +97,7 @@ class Page:
         if not layout.is_listing(self.path):
             if not self._front:
                 self.set_meta(type=layout.template(self.path).type)
-            self.set_meta(revision="r" + digest(*self._body(), length=9))
+            self.set_meta(revision="r" + digest(*self.front, *self._body(), length=9))
 
     def put(self, entry: Entry) -> None:
         """Change the entry where it stands, or add it to its section."""
@@ -204,7 +211,7 @@ def _load_yaml(path: str, source: str) -> Mapping[str, Any]:
     if len(re.findall(r"[\[{]|[-?:]\s", source)) > MAX_YAML_VALUES:
         raise PageError(path, 1, f"the front matter has more than {MAX_YAML_VALUES:,} values")
     try:
-        loaded = yaml.load(source, yaml.CBaseLoader) or {}
+        loaded = yaml.load(_TEMPLATE_FIELD.sub("field", source), yaml.CBaseLoader) or {}
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", "it cannot be read")

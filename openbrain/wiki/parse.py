@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from openbrain.errors import OpenBrainError
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry, Kind, Status, entry_id
-from openbrain.wiki.lines import BOX, BULLET, ID, QUESTION, read_entry
+from openbrain.wiki.lines import BOX, BULLET, ID, QUESTION, read_entry, whole_line
 
 MAX_ENTRY_LINE = 20_000
 
@@ -23,10 +23,10 @@ _RULE = re.compile(r"[-*_\s]*")
 class PageError(OpenBrainError):
     """A page cannot be understood, and so is left as it is."""
 
-    def __init__(self, page: str, line: int, cause: str) -> None:
+    def __init__(self, page: str, line: int, cause: str, fix: str = "Correct that line") -> None:
         super().__init__(
             f"{page}, line {line}: {cause.rstrip('.')}.",
-            "Correct that line; the page is left untouched until then.",
+            f"{fix}; the page is left untouched until then.",
         )
         self.page = page
 
@@ -97,9 +97,9 @@ def _blocks(page: str, lines: Sequence[str], at: int) -> Iterator[Block]:
             name = layout.section_named(page, name)
             section = name if heading[1] == "##" else ""
             yield Heading(line, section)
-        elif kind := _kind(page, line):
-            end = _end_of_entry(lines, at)
-            yield _entry(page, lines, at, end, section, kind)
+        elif entry := _entry(page, lines, at, section):
+            end = at + sum(1 + part.count("\n") for part in entry.written)
+            yield entry
         else:
             yield line
         at = end
@@ -129,31 +129,35 @@ def _kind(page: str, line: str) -> Kind | None:
     return layout.typed_kind(page, boxed=bool(box))
 
 
-def _end_of_entry(lines: Sequence[str], at: int) -> int:
+def _lines_of_entry(lines: Sequence[str], at: int) -> tuple[str, ...]:
     """A list item owns the indented lines under it, and a question all up to the next heading."""
-    question, end = bool(QUESTION.match(lines[at])), at + 1
-    for number in range(at + 1, len(lines)):
-        line = lines[number]
+    question, owned = bool(QUESTION.match(lines[at])), [whole_line(lines, at)]
+    number, end = at + 1 + owned[0].count("\n"), 1
+    while number < len(lines):
+        line = whole_line(lines, number)
         if ID.search(line) or line.startswith("<!--") or re.match(r"#{1,3}\s", line):
             break
-        if not line.strip():
-            continue
-        if not (question or _indent(line) > _indent(lines[at])):
+        if line.strip() and not (question or _indent(line) > _indent(lines[at])):
             break
-        end = number + 1
-    return end
+        owned.append(line)
+        number, end = number + 1 + line.count("\n"), len(owned) if line.strip() else end
+    return tuple(owned[:end])
 
 
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _entry(page: str, lines: Sequence[str], at: int, end: int, section: str, kind: Kind) -> Entry:
-    for number in range(at, end):
-        if len(lines[number]) > MAX_ENTRY_LINE:
-            raise PageError(page, number + 1, f"it is longer than {MAX_ENTRY_LINE:,} characters")
+def _entry(page: str, lines: Sequence[str], at: int, section: str) -> Entry | None:
+    """Read the entry that starts at this line, if one does."""
+    if not (kind := _kind(page, whole_line(lines, at))):
+        return None
+    written = _lines_of_entry(lines, at)
+    for number, line in enumerate(written, start=at + 1):
+        if len(line) > MAX_ENTRY_LINE:
+            raise PageError(page, number, f"it is longer than {MAX_ENTRY_LINE:,} characters")
     try:
-        return read_entry(tuple(lines[at:end]), page, section, kind)
+        return read_entry(written, page, section, kind)
     except ValueError as error:
         raise PageError(page, at + 1, str(error)) from None
 

@@ -48,7 +48,7 @@ class Wiki:
     def read(self) -> Draft:
         """Return the wiki as the owner has left it. Nothing done to the result is stored."""
         with self.locked():
-            return open_wiki(self.git, self._settings.today()).draft
+            return self._open().draft
 
     @contextmanager
     def edit(self, message: str, action: str = "") -> Iterator[Draft]:
@@ -56,24 +56,42 @@ class Wiki:
 
         Commits that share an `action` are undone together. Never call a model in the block.
         """
+        with self.locked(), self._committing(self._open(), message, action) as draft:
+            yield draft
+
+    def save(self, path: str, text: str) -> None:
+        """Commit a page's whole text as a hand edit, after those that were made to the files.
+
+        It gets a new revision, by which a copy that another editor still has open shows as stale.
+        """
+        files.decode(path, text.encode())
         with self.locked():
-            opened = open_wiki(self.git, self._settings.today())
-            steps = [(HAND_EDIT, _signature(self._settings.owner), opened.as_typed)]
-            if opened.as_typed:
-                steps.append((FILING, OPENBRAIN, opened.draft.save()))
-            with self._archive.transaction():
-                yield opened.draft
-                if any(c.before != c.after for c in opened.draft.changes.values()):
-                    self._archive.set_note(IDLE, None)
-                elif action.startswith(COMMAND):
-                    self._archive.set_note(IDLE, action)
-                trailer = f"\n\nAction: {action}" if action else ""
-                steps.append((message + trailer, OPENBRAIN, opened.draft.save()))
-                journal = self._plan(steps, opened)
-                if journal.commits or journal.expected:
-                    self._archive.set_note("journal", msgspec.json.encode(journal).decode())
+            with self.edit(FILING):
+                pass
+            with self._committing(self._open({path: text}), FILING, ""):
+                pass
+
+    def _open(self, saved: Mapping[str, str] = {}) -> Opened:
+        return open_wiki(self.git, self._settings.today(), saved)
+
+    @contextmanager
+    def _committing(self, opened: Opened, message: str, action: str) -> Iterator[Draft]:
+        steps = [(HAND_EDIT, _signature(self._settings.owner), opened.as_typed)]
+        if opened.as_typed:
+            steps.append((FILING, OPENBRAIN, opened.draft.save()))
+        with self._archive.transaction():
+            yield opened.draft
+            if any(c.before != c.after for c in opened.draft.changes.values()):
+                self._archive.set_note(IDLE, None)
+            elif action.startswith(COMMAND):
+                self._archive.set_note(IDLE, action)
+            trailer = f"\n\nAction: {action}" if action else ""
+            steps.append((message + trailer, OPENBRAIN, opened.draft.save()))
+            journal = self._plan(steps, opened)
             if journal.commits or journal.expected:
-                self._finish(journal)
+                self._archive.set_note("journal", msgspec.json.encode(journal).decode())
+        if journal.commits or journal.expected:
+            self._finish(journal)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

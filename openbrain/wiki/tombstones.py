@@ -9,6 +9,7 @@ from openbrain.config.home import Home
 from openbrain.wiki import forgotten, ledger
 from openbrain.wiki.ledger import FORGOT, Ledger
 from openbrain.wiki.page import Page
+from openbrain.wiki.parse import PageError
 
 PURGE = "purge"
 SPARE = "tombstones"
@@ -57,3 +58,18 @@ def _next_tombstone(of: Ledger, path: str) -> str:
 
 def pages_of(texts: Mapping[str, str]) -> list[Page]:
     return [Page(path, text) for path, text in texts.items() if path != ledger.PATH]
+
+
+def version_left(path: str, text: str, its_ledger: str, present: Ledger) -> str | None:
+    """Return what may be shown of a page's old version, or None if nothing may.
+
+    Until a purge, git holds all that was forgotten. `its_ledger` is that of the version's commit.
+    """
+    old = Ledger(its_ledger)
+    if not lacks(old, present):
+        return text
+    known = Ledger(present.text)
+    try:
+        return forgotten.pages_left([Page(path, text)], known, gone_since(old, known)).get(path)
+    except PageError:
+        return None
