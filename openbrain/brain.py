@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from openbrain.actions.memory import Memory
     from openbrain.actions.search import Hit
     from openbrain.actions.status import StatusReport
+    from openbrain.actions.today import Today
     from openbrain.actions.undo import Logged
     from openbrain.run.report import RunReport
     from openbrain.wiki.entries import Entry
@@ -64,6 +65,20 @@ class Brain:
                 if_due=if_due,
                 progress=progress,
             )
+
+    def today(self) -> Today:
+        """What needs you today, as whole lists and as the ids that fit on one screen."""
+        from openbrain.actions.today import as_json, today
+
+        with self._open() as workspace:
+            return as_json(workspace, today(workspace))
+
+    def review(self) -> list[loops.Described]:
+        """What waits for your verdict. Give it with `done`, `keep`, `drop` or `dismiss`."""
+        from openbrain.actions.review import loops_to_review
+
+        with self._open() as workspace:
+            return [loops.described(workspace, entry) for entry in loops_to_review(workspace)]
 
     def commitments(self, *, all: bool = False) -> list[loops.Commitment]:
         """The open ones, or with `all` the closed and archived ones too."""

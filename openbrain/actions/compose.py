@@ -14,7 +14,7 @@ from openbrain.text.clean import one_line
 from openbrain.text.words import fold, words
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.entries import Basis, Direction, Entry, Kind, Party, entry_id
+from openbrain.wiki.entries import Basis, Direction, Entry, Kind, Party, Status, entry_id
 from openbrain.wiki.hand_edits import amend
 from openbrain.wiki.people import People
 from openbrain.workspace import Workspace
@@ -60,7 +60,7 @@ def edit(
         if not old.two_sided and (to or from_ or (due and old.kind is not Kind.LOGISTICS)):
             raise UsageError(f"{old.id} is no loop.", "Only its text can be changed.")
         new = _changed(workspace, draft, old, text, due, to, from_)
-        amend(draft, old, new := layout.restored(new) if new.status == "open" else new)
+        amend(draft, old, new := layout.restored(new) if new.status is Status.OPEN else new)
     return new
 
 

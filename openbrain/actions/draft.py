@@ -82,7 +82,7 @@ def _quotation(cited: Evidence) -> str:
 
 def _message(entry: Entry, today: date, *, quoted: bool) -> str:
     about = "" if quoted else f"About this: {entry.text.rstrip('.')}.\n\n"
-    late = entry.due is not None and entry.due < today
+    late = entry.is_overdue(today)
     if entry.status is Status.DONE:
         mine = entry.direction is Direction.I_OWE
         return about + ("This is now done." if mine else "Thank you for seeing to this.")

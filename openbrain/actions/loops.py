@@ -42,6 +42,8 @@ class Commitment:
     probably_done: str | None
     """The ref of the item that suggests it."""
     snoozed_until: date | None
+    snoozed: bool
+    overdue: bool
     unconfirmed: bool
     evidence: tuple[Receipt, ...]
     others: tuple[str, ...] = ()
@@ -59,6 +61,7 @@ class AwaitedReply:
     asked: date
     status: Status
     snoozed_until: date | None
+    snoozed: bool
     evidence: tuple[Receipt, ...]
 
 
@@ -71,6 +74,12 @@ class Booking:
     on: date | None
     status: Status
     unconfirmed: bool
+
+
+@dataclass(frozen=True)
+class DescribedFind(Booking):
+    url: str | None
+    why: str
 
 
 @dataclass(frozen=True)
@@ -115,7 +124,10 @@ def described(workspace: Workspace, entry: Entry) -> Described:
         return commitment(workspace, entry)
     if entry.kind is Kind.QUESTION:
         return question(workspace, entry)
-    return Booking(entry.id, entry.text, entry.on, entry.status, entry.unconfirmed)
+    basics = entry.id, entry.text, entry.on, entry.status, entry.unconfirmed
+    if entry.kind is Kind.FIND:
+        return DescribedFind(*basics, entry.url or None, entry.why)
+    return Booking(*basics)
 
 
 def _reply(workspace: Workspace, entry: Entry) -> AwaitedReply:
@@ -129,6 +141,7 @@ def _reply(workspace: Workspace, entry: Entry) -> AwaitedReply:
         asked=entry.evidence[0].day if entry.evidence else workspace.settings.today(),
         status=entry.status,
         snoozed_until=entry.snoozed,
+        snoozed=loop.snoozed,
         evidence=loop.evidence,
     )
 
@@ -183,7 +196,7 @@ def _receipts(workspace: Workspace, cited: tuple[Evidence, ...]) -> tuple[Receip
 
 
 def commitment(workspace: Workspace, entry: Entry) -> Commitment:
-    party = entry.party
+    party, today = entry.party, workspace.settings.today()
     return Commitment(
         id=entry.id,
         text=entry.text,
@@ -196,6 +209,8 @@ def commitment(workspace: Workspace, entry: Entry) -> Commitment:
         status=entry.status,
         probably_done=entry.probably_done or None,
         snoozed_until=entry.snoozed,
+        snoozed=entry.is_snoozed(today),
+        overdue=entry.is_overdue(today),
         unconfirmed=entry.unconfirmed,
         evidence=_receipts(workspace, entry.evidence),
         others=tuple(other.address for other in entry.others),

@@ -1,17 +1,55 @@
 """What needs the owner today."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from datetime import date
 
-from openbrain.actions import loops
+from openbrain.actions.loops import Described, described
+from openbrain.health import HealthReport
 from openbrain.views.agenda import Agenda, agenda
-from openbrain.wiki.entries import Entry, Kind
+from openbrain.views.screen import screen
+from openbrain.wiki.entries import Entry
 from openbrain.workspace import Workspace
 
-_LISTS = (
-    *("overdue", "due_soon", "undated", "waiting", "bills", "to_answer", "unanswered", "new"),
-    *("probably_done", "candidates", "coming_up", "cancelled", "questions", "finds"),
-)
-_AS_THEY_ARE = ("day", "problems", "health", "reasons", "open_loops", "old_loops", "shelved")
+
+@dataclass(frozen=True)
+class TodaysMeeting:
+    item: str
+    time: str | None
+    title: str
+    attendees: list[str]
+    loops: list[Described]
+    unconfirmed: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Today:
+    """The `Agenda` in the shapes of `commitments --json`. Its lists are whole."""
+
+    day: date
+    problems: tuple[str, ...]
+    health: HealthReport
+    screen: dict[str, list[str]]
+    """The ids that fit on one screen, best first, by heading."""
+    reasons: dict[str, str]
+    overdue: list[Described]
+    due_soon: list[Described]
+    undated: list[Described]
+    waiting: list[Described]
+    bills: list[Described]
+    to_answer: list[Described]
+    unanswered: list[Described]
+    new: list[Described]
+    probably_done: list[Described]
+    candidates: list[Described]
+    coming_up: list[Described]
+    cancelled: list[Described]
+    questions: list[Described]
+    finds: list[Described]
+    meetings: list[TodaysMeeting]
+    open_loops: int
+    old_loops: int
+    shelved: int
 
 
 def today(workspace: Workspace) -> Agenda:
@@ -19,37 +57,33 @@ def today(workspace: Workspace) -> Agenda:
     return agenda(workspace, workspace.wiki.read())
 
 
-def as_json(workspace: Workspace, agenda: Agenda) -> dict[str, object]:
-    """The agenda in the shapes of `commitments --json`: whole lists, not one screen."""
+def as_json(workspace: Workspace, agenda: Agenda) -> Today:
+    """The agenda as programs get it."""
 
-    def listed(entries: Iterable[Entry]) -> list[object]:
-        return [_entry(workspace, entry) for entry in entries]
+    def listed(entries: Iterable[Entry]) -> list[Described]:
+        return [described(workspace, entry) for entry in entries]
 
     meetings = [
-        {
-            "item": meeting.ref,
-            "time": meeting.time or None,
-            "title": meeting.title,
-            "attendees": [party.address or party.name for party in meeting.attendees],
-            "loops": listed(meeting.loops),
-            "unconfirmed": meeting.unconfirmed,
-        }
+        TodaysMeeting(
+            item=meeting.ref,
+            time=meeting.time or None,
+            title=meeting.title,
+            attendees=[party.address or party.name for party in meeting.attendees],
+            loops=listed(meeting.loops),
+            unconfirmed=meeting.unconfirmed,
+        )
         for meeting in agenda.meetings
     ]
-    return {
-        **{name: getattr(agenda, name) for name in _AS_THEY_ARE},
-        **{name: listed(getattr(agenda, name)) for name in _LISTS},
-        "meetings": meetings,
-    }
-
-
-def _entry(workspace: Workspace, entry: Entry) -> object:
-    if entry.two_sided or entry.kind is Kind.QUESTION:
-        return loops.described(workspace, entry)
-    details = {"url": entry.url or None, "why": entry.why} if entry.kind is Kind.FIND else {}
-    return {
-        "id": entry.id,
-        "text": entry.text,
-        "on": entry.on,
-        "unconfirmed": entry.unconfirmed,
-    } | details
+    lists = (field.name for field in fields(Today) if field.type == list[Described])
+    return Today(
+        day=agenda.day,
+        problems=agenda.problems,
+        health=agenda.health,
+        screen={part.heading: [e.id for e in part.entries] for part in screen(agenda).sections},
+        reasons=agenda.reasons,
+        meetings=meetings,
+        open_loops=agenda.open_loops,
+        old_loops=agenda.old_loops,
+        shelved=agenda.shelved,
+        **{name: listed(getattr(agenda, name)) for name in lists},
+    )

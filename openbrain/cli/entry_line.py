@@ -5,26 +5,28 @@ import sys
 from datetime import date
 
 from openbrain.text.clean import shorten
-from openbrain.wiki.entries import Entry, Evidence
+from openbrain.wiki.entries import Entry, Evidence, Status
 from openbrain.wiki.fields import role
 
-SHORTEST_TEXT = 40
+NARROWEST, SHORTEST_TEXT, ROOM_FOR_TEXT = 60, 28, 60
 
 
-def entry_line(entry: Entry, today: date | None = None, reasons: str = "") -> str:
-    """Its text, person and state. With `today`, it is cut to the terminal's width."""
+def entry_line(entry: Entry) -> str:
+    """Its text, person and state."""
     due = entry.due or entry.wording
-    parts = (
-        entry.party and f"{role(entry)} {entry.party.name}",
-        due and f"due {'today' if due == today else due}",
-        entry.on and ("today" if entry.on == today else f"on {entry.on}"),
-        reasons,
-        entry.unconfirmed and "unconfirmed",
-        entry.status != "open" and entry.status,
-        entry.archived and "archived",
-    )
-    details = "".join(f" · {part}" for part in parts if part)
-    return (fitted(entry.text, len(entry.id) + len(details) + 4) if today else entry.text) + details
+    dates = (due and f"due {due}", entry.on and f"on {entry.on}")
+    return entry.text + _details(entry, _person(entry), *dates)
+
+
+def morning_line(entry: Entry, today: date, reasons: str = "") -> str:
+    """As `entry_line`, with days as people say them, and cut to fit beside its id."""
+    due = _day(entry.due, today) if entry.due else entry.wording
+    rest = (due and f"due {due}", entry.on and _day(entry.on, today), reasons)
+    beside, details = len(entry.id) + 4, _details(entry, _person(entry), *rest)
+    if entry.party and min(len(entry.text), ROOM_FOR_TEXT) + len(details) > _width() - beside:
+        details = _details(entry, entry.party.name, *rest)
+    text = shorten(entry.text, max(SHORTEST_TEXT, _width() - beside - len(details)))
+    return fitted(text + details, beside)
 
 
 def quote_line(cited: Evidence) -> str:
@@ -33,6 +35,26 @@ def quote_line(cited: Evidence) -> str:
 
 def fitted(text: str, beside: int) -> str:
     """The text, cut so that a terminal's line also holds so many other characters."""
-    if not sys.stdout.isatty():
-        return text
-    return shorten(text, max(SHORTEST_TEXT, shutil.get_terminal_size().columns - beside))
+    return text if len(text) <= _width() - beside else shorten(text, _width() - beside)
+
+
+def _width() -> int:
+    return max(NARROWEST, shutil.get_terminal_size().columns) if sys.stdout.isatty() else 10_000
+
+
+def _person(entry: Entry) -> str:
+    return f"{role(entry)} {entry.party.name}" if entry.party else ""
+
+
+def _details(entry: Entry, *parts: str | None) -> str:
+    marks = (
+        entry.unconfirmed and "unconfirmed",
+        entry.status is not Status.OPEN and entry.status,
+        entry.archived and "archived",
+    )
+    return "".join(f" · {part}" for part in (*parts, *marks) if part)
+
+
+def _day(day: date, today: date) -> str:
+    near = {-1: "yesterday", 0: "today", 1: "tomorrow"}.get((day - today).days)
+    return near or (f"{day:%a} {day.day} {day:%b}" if abs((day - today).days) < 90 else str(day))

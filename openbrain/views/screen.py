@@ -8,7 +8,7 @@ from openbrain.text.plural import count as count
 from openbrain.views.agenda import Agenda
 from openbrain.views.meetings import Meeting
 from openbrain.views.ranking import DUE_TODAY
-from openbrain.views.workdays import working_day
+from openbrain.views.workdays import working_day, working_days
 from openbrain.wiki.entries import Direction, Entry, Kind
 
 LINES = 36
@@ -79,9 +79,9 @@ def screen(agenda: Agenda) -> Screen:
     room = LINES - 2 - len(health) - len(footnotes(agenda)) - len(meetings) - bool(meetings)
     lists, shown = _lists(agenda), dict[str, list[Entry]]()
     for points, heading, entry in sorted(_bids(agenda, lists), key=lambda bid: -bid[0]):
-        height = _HEADINGS[heading].height + (heading not in shown)
-        wanted = points >= WORTH_A_LINE or sum(map(len, shown.values())) < LIGHT_DAY
-        if wanted and height <= room:
+        height = _height(heading, entry) + (heading not in shown)
+        wanted = points >= WORTH_A_LINE or _presses(heading, entry, agenda)
+        if height <= room and (wanted or sum(map(len, shown.values())) < LIGHT_DAY):
             room -= height
             shown.setdefault(heading, []).append(entry)
     sections = tuple(
@@ -123,6 +123,17 @@ def footnotes(agenda: Agenda) -> list[str]:
     return [f"{'; '.join(parts)}. `openbrain review` settles each with one key."] if parts else []
 
 
+def _presses(heading: str, entry: Entry, agenda: Agenda) -> bool:
+    """True for work of the owner's that is left out only for want of room."""
+    if heading not in (OVERDUE, TO_DO):
+        return False
+    return entry in agenda.due_soon or agenda.costs[entry.id].points >= WORTH_A_LINE
+
+
+def _height(heading: str, entry: Entry) -> int:
+    return _HEADINGS[heading].height + bool(entry.leads)
+
+
 def _lists(agenda: Agenda) -> dict[str, list[Entry]]:
     """Every entry that could be shown, under its heading, the costliest first."""
     at_meetings = (loop for meeting in agenda.meetings for loop in meeting.loops)
@@ -161,6 +172,8 @@ def _bids(agenda: Agenda, lists: dict[str, list[Entry]]) -> Iterator[tuple[int, 
         for above, entry in enumerate(entries):
             own = agenda.costs.get(entry.id) if heading != PROBABLY_DONE else None
             points = own.points if own else _HEADINGS[heading].points
+            if heading == COMING_UP and entry.on and entry not in agenda.new:
+                points -= 4 * working_days(agenda.day, entry.on)
             if heading == TODAY or (heading == COMING_UP and entry.on == agenda.day):
                 yield DUE_TODAY, heading, entry
             elif entry in turn or (above == 0 and points >= WORTH_A_LINE):

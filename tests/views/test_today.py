@@ -63,7 +63,7 @@ def test_each_entry_is_in_the_one_list_that_its_dates_call_for(maya):
     assert texts(found.new) == ["Woken", "Just asked"]
     assert found.open_loops == 9
     shown = maya.cli("today").out
-    assert "Missed · promised to Priya Raman · due 2026-03-02" in shown
+    assert "Missed · promised to Priya Raman · due yesterday" in shown
     assert "Snoozed" not in shown + maya.page("today.md")
     assert maya.cli("today", "--json").json["overdue"][0]["due"] == "2026-03-02"
 

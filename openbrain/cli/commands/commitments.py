@@ -8,8 +8,6 @@ from openbrain.cli.arguments import All
 from openbrain.cli.output import Json, say, say_json, warn
 
 if TYPE_CHECKING:
-    from datetime import date
-
     from openbrain.actions.loops import Commitment
 
 app = typer.Typer()
@@ -27,13 +25,13 @@ def commitments(all: All = False, json: Json = False) -> None:
         found = loops.commitments(workspace, OWNER, all=all)
         if json:
             return say_json(found)
-        today, health = workspace.settings.today(), health_of(workspace)
-    shown = [c for c in found if all or not (c.snoozed_until and c.snoozed_until > today)]
+        health = health_of(workspace)
+    shown = [c for c in found if all or not c.snoozed]
     for heading in ("I owe", "Asked of me", "Waiting on", "Probably done", "Closed"):
         if group := [c for c in shown if _heading(c) == heading]:
             say(heading, bold=True)
             for commitment in sorted(group, key=lambda c: (c.due is None, c.due)):
-                say(f"  {commitment.id}  {_line(commitment, today)}")
+                say(f"  {commitment.id}  {_line(commitment)}")
     if len(shown) < len(found):
         say(f"{len(found) - len(shown)} snoozed; `--all` shows them.", dim=True)
     elif not found:
@@ -53,13 +51,13 @@ def _heading(commitment: "Commitment") -> str:
     return "I owe" if commitment.basis == "promised" else "Asked of me"
 
 
-def _line(commitment: "Commitment", today: "date") -> str:
+def _line(commitment: "Commitment") -> str:
     due = commitment.due or commitment.due_wording
-    late = commitment.status == "open" and commitment.due and commitment.due < today
     parts = (
         commitment.text,
         commitment.name,
-        due and (f"overdue since {due}" if late else f"due {due}"),
+        due and (f"overdue since {due}" if commitment.overdue else f"due {due}"),
+        commitment.snoozed and f"snoozed until {commitment.snoozed_until}",
         commitment.unconfirmed and "unconfirmed",
         commitment.status != "open" and commitment.status,
     )

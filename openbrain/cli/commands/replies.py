@@ -27,10 +27,7 @@ def replies(
         found, today = loops.replies(workspace, OWNER), workspace.settings.today()
     if json:
         return say_json(found)
-    current = (
-        r for r in found if r.asked >= today - RECENT and (r.snoozed_until or today) <= today
-    )
-    shown = found if all else list(current)
+    shown = [r for r in found if all or (r.asked >= today - RECENT and not r.snoozed)]
     for direction, heading in (("i_owe", "To answer"), ("owed_to_me", "Waiting for an answer")):
         if group := [reply for reply in shown if reply.direction == direction]:
             say(heading, bold=True)

@@ -58,11 +58,14 @@ def _show(agenda: "Agenda") -> None:
 
 
 def _lines(entry: "Entry", agenda: "Agenda") -> Iterator[str]:
-    """The entry's line, and at most one more: why it matters, or what suggests that it is done."""
-    from openbrain.cli.entry_line import entry_line, quote_line
+    """The entry's line, then why it matters, a lead, or what suggests that it is done."""
+    from openbrain.cli.entry_line import fitted, morning_line, quote_line
 
-    if entry in agenda.finds or entry in agenda.questions:
-        yield from (f"{entry.text}  {entry.url}".rstrip(), entry.why)
-        return
-    yield entry_line(entry, agenda.day, agenda.reasons.get(entry.id, ""))
-    yield next((quote_line(e) for e in entry.evidence if e.ref == entry.probably_done), "")
+    if entry in agenda.finds:
+        yield from (f"{fitted(entry.text, len(entry.url) + 18)}  {entry.url}".rstrip(), entry.why)
+    elif entry in agenda.questions:
+        yield from (fitted(entry.text, 16), entry.why)
+        yield from (f"Lead: {quote_line(lead)}" for lead in entry.leads[:1])
+    else:
+        yield morning_line(entry, agenda.day, agenda.reasons.get(entry.id, ""))
+        yield next((quote_line(e) for e in entry.evidence if e.ref == entry.probably_done), "")
