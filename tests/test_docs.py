@@ -17,8 +17,9 @@ REFERENCE = ROOT / "docs" / "commands.md"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 INTRO = """# Commands
 
-The exit status is 0 when all went well, 1 for a failure, with its cause and remedy on stderr, and 2
-for wrong usage. `--json` prints one JSON value and nothing else. Only a terminal is ever prompted.
+`openbrain COMMAND --help` explains each flag. The exit status is 0 when all went well, 1 for a
+failure, with cause and remedy on stderr, and 2 for wrong usage. `--json` prints one JSON value and
+nothing else. Only a terminal is ever prompted.
 """
 
 
@@ -40,18 +41,22 @@ def flags(command):
             yield [*option.opts, *option.secondary_opts], option
 
 
+def summary(name, command):
+    """One line: its usage with every flag, and the first sentence of its help."""
+    arguments = [p for p in command.params if p.param_type_name == "argument"]
+    words = [(p.metavar or p.name.upper(), p.required) for p in arguments]
+    usage = [word if required or "[" in word else f"[{word}]" for word, required in words]
+    for names, option in flags(command):
+        usage += ["/".join(n for n in names if n.startswith("--")) or names[0], option.metavar]
+    sentence = re.split(r"(?<=\.) ", " ".join(command.help.split()))[0]
+    return f"- `{' '.join(filter(None, [name, *usage]))}`: {sentence}"
+
+
 def reference():
     lines = [INTRO]
-    for name, command in COMMANDS.items():
-        arguments = [p for p in command.params if p.param_type_name == "argument"]
-        words = [(p.metavar or p.name.upper(), p.required) for p in arguments]
-        usage = (word if required or "[" in word else f"[{word}]" for word, required in words)
-        lines += [f"## `{' '.join([name, *usage])}`\n", " ".join(command.help.split()) + "\n"]
-        rows = [
-            f"- `{' / '.join(names)}{'' if o.is_flag else ' ' + (o.metavar or 'VALUE')}`: {o.help}"
-            for names, o in flags(command)
-        ]
-        lines += ["\n".join(rows) + "\n"] if rows else []
+    for heading, part in menu.MENU.items():
+        own = [name for name in COMMANDS if name.split()[0] in " ".join(part).split()]
+        lines += [f"## {heading}\n", *(summary(name, COMMANDS[name]) for name in own), ""]
     return "\n".join(lines)
 
 

@@ -5,6 +5,7 @@ import sys
 from datetime import date
 
 from openbrain.text.clean import shorten
+from openbrain.views.ages import last_heard
 from openbrain.wiki.entries import Entry, Evidence, Status
 from openbrain.wiki.fields import role
 
@@ -21,7 +22,8 @@ def entry_line(entry: Entry) -> str:
 def morning_line(entry: Entry, today: date, reasons: str = "") -> str:
     """As `entry_line`, with days as people say them, and cut to fit beside its id."""
     due = _day(entry.due, today) if entry.due else entry.wording
-    rest = (due and f"due {due}", entry.on and _day(entry.on, today), reasons)
+    heard = last_heard(entry) if entry.two_sided else entry.on
+    rest = (f"due {due}" if due else heard and _day(heard, today), reasons)
     beside, details = len(entry.id) + 4, _details(entry, _person(entry), *rest)
     if entry.party and min(len(entry.text), ROOM_FOR_TEXT) + len(details) > _width() - beside:
         details = _details(entry, entry.party.name, *rest)

@@ -81,7 +81,8 @@ def _urgency(entry: Entry, today: date) -> int:
     if entry.kind is Kind.REPLY:
         return max(5, (58 if mine else 44) - 4 * silence)
     if day is None:
-        return max(10, 52 - 4 * silence) if mine else max(5, 32 - 2 * abs(silence - 6))
+        fading = 2 if entry.basis is Basis.PROMISED else 4
+        return max(10, 52 - fading * silence) if mine else max(5, 32 - 2 * abs(silence - 6))
     if day == today:
         return DUE_TODAY if mine else 50
     days = abs(working_days(today, day))

@@ -125,7 +125,7 @@ def footnotes(agenda: Agenda) -> list[str]:
 
 def _presses(heading: str, entry: Entry, agenda: Agenda) -> bool:
     """True for work of the owner's that is left out only for want of room."""
-    if heading not in (OVERDUE, TO_DO):
+    if heading not in (OVERDUE, TO_DO, TO_ANSWER):
         return False
     return entry in agenda.due_soon or agenda.costs[entry.id].points >= WORTH_A_LINE
 
