@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from openbrain.actions.ask import Answer
     from openbrain.actions.draft import Letter
     from openbrain.actions.memory import Memory
+    from openbrain.actions.people import PersonCard
+    from openbrain.actions.projects import ProjectCard
     from openbrain.actions.search import Hit
     from openbrain.actions.status import StatusReport
     from openbrain.actions.today import Today
@@ -147,6 +149,20 @@ class Brain:
 
         with self._open() as workspace:
             return draft(workspace, id, OWNER)
+
+    def projects(self, *, all: bool = False) -> list[ProjectCard]:
+        """List the active projects, the latest news first. `all` adds the dormant ones."""
+        from openbrain.actions.projects import projects
+
+        with self._open() as workspace:
+            return projects(workspace, OWNER, dormant=all, items=True)
+
+    def people(self) -> list[PersonCard]:
+        """List everyone who has a page, the latest contact first."""
+        from openbrain.actions.people import people
+
+        with self._open() as workspace:
+            return people(workspace, OWNER)
 
     def questions(self, *, all: bool = False) -> list[loops.Question]:
         """The active ones, or with `all` the answered and stale ones too."""

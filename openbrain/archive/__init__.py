@@ -15,6 +15,7 @@ from openbrain.archive.queue import Queue
 from openbrain.archive.runs import Runs
 from openbrain.archive.sketches import Members, Sketches
 from openbrain.archive.sources import Sources
+from openbrain.archive.traits import Traits
 
 
 class Archive:
@@ -27,6 +28,7 @@ class Archive:
         self.find = Finder(db)
         self.sketches = Sketches(db)
         self.members = Members(db)
+        self.traits = Traits(db)
         self.sources = Sources(db)
         self.runs = Runs(db)
 

@@ -130,4 +130,14 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "ALTER TABLE runs ADD COLUMN cause TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE runs ADD COLUMN reads INTEGER NOT NULL DEFAULT 1",
     ),
+    # What each sketched item says about people and firms. See `traits.py`.
+    (
+        """CREATE TABLE traits (
+            who TEXT NOT NULL,
+            what TEXT NOT NULL,
+            value TEXT NOT NULL,
+            item INTEGER NOT NULL REFERENCES sketches ON DELETE CASCADE,
+            PRIMARY KEY (who, item, what, value)) WITHOUT ROWID""",
+        "CREATE INDEX traits_by_item ON traits (item)",
+    ),
 )

@@ -33,6 +33,7 @@ class Member(NamedTuple):
     id: int
     ref: str
     thread: int
+    genre: str
     written: str
     title: str
 
@@ -88,7 +89,7 @@ class Members:
 
     def of(self, project: str) -> list[Member]:
         """List its items, newest first."""
-        sql = f"""SELECT id, ref, thread, written, title FROM members JOIN items ON id = item
+        sql = f"""SELECT id, ref, thread, genre, written, title FROM members JOIN items ON id = item
                   WHERE project = ? AND {_LIVE} ORDER BY at DESC, ref"""
         return list(map(Member._make, self._db.execute(sql, project)))
 
@@ -128,6 +129,9 @@ class Members:
         items = "SELECT id FROM items WHERE thread = ?"
         sql = f"DELETE FROM members WHERE project = ? AND item IN ({items})"
         self._db.execute(sql, project, thread)
+
+    def hand_over(self, project: str, to: str) -> None:
+        self._db.execute("UPDATE OR REPLACE members SET project = ? WHERE project = ?", to, project)
 
     def clear(self, project: str) -> None:
         self._db.execute("DELETE FROM members WHERE project = ?", project)

@@ -10,6 +10,9 @@ from openbrain.errors import UsageError
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="Its id, or any unique start of it.")]
 All = Annotated[bool, typer.Option("--all", help="Add the closed and archived ones.")]
+AsOf = Annotated[
+    str | None, typer.Option("--as-of", metavar="DATE", help="Show what held on this day.")
+]
 
 
 def day(typed: str | None, flag: str) -> date | None:
@@ -27,3 +30,10 @@ def pairs(typed: Sequence[str] | None) -> dict[str, str]:
         if "=" not in pair:
             raise UsageError(f"{pair!r} has no value.", "Write it as `--set key=value`.")
     return {key.strip(): value for key, _, value in (pair.partition("=") for pair in typed or ())}
+
+
+def day_of(as_of: str | None, *, needs: object) -> date | None:
+    """The day of `--as-of`, which is about one page."""
+    if as_of and not needs:
+        raise UsageError("`--as-of` shows one page as it was.", "Give a name as well.")
+    return day(as_of, "--as-of")

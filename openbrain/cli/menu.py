@@ -29,6 +29,8 @@ MENU = {
         "questions answer": "questions",
     },
     "Memory": {
+        "projects project": "projects",
+        "people": "people",
         "search": "search",
         "show": "show",
         "sql": "sql",

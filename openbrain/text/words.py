@@ -54,3 +54,13 @@ def likeness(a: str, b: str) -> float:
     """The share of all their keywords that two texts have in common, from 0 to 1."""
     ours, theirs = keywords(a), keywords(b)
     return len(ours & theirs) / (len(ours | theirs) or 1)
+
+
+_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+
+
+def bare_words(name: str) -> list[str]:
+    """The words of a name as typed on an English keyboard: Wałęsa gives walesa, O'Neil oneil."""
+    return words(re.sub("['’]", "", fold(name).translate(_LETTERS)))

@@ -6,12 +6,14 @@ from openbrain.views import (
     links,
     namesakes,
     news,
-    people,
     sources,
     subjects,
     themes,
     today,
 )
+from openbrain.views.people import firms
+from openbrain.views.people import page as people
+from openbrain.views.projects import page as projects
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.people import People
@@ -35,7 +37,9 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
     settle(workspace, draft)
     known = People(draft)
     links.mend(draft, known)
+    projects.refresh(workspace, draft)
     people.refresh(workspace, draft, known)
+    firms.refresh(draft, known)
     subjects.refresh(workspace, draft)
     sources.refresh(workspace, draft)
     private = _private_entries(draft)

@@ -10,6 +10,9 @@ from openbrain.text.words import keywords
 from openbrain.views.agenda import by_date
 from openbrain.views.ages import last_heard
 from openbrain.views.mirrors import and_more, mirrored, under
+from openbrain.views.projects import page as project_page
+from openbrain.views.projects.definitions import FOLDER
+from openbrain.views.regions import lines_in, show
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, Status
@@ -80,7 +83,11 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
     for subject in found:
         page, name = subject.page, keywords(subject.title) - keywords("project")
         if subject.basis not in written or SUMMARY not in page.regions:
-            _show(page, SUMMARY, composed(subject))
+            show(page, SUMMARY, composed(subject), project_page.REGIONS)
+        if page.path.startswith(FOLDER):  # its loops and the rest are written from its items
+            unfiled = not lines_in(page, project_page.DETAILS)
+            _show(page, "timeline", _timeline(subject) if unfiled else [], section="Timeline")
+            continue
         related = [e for e in loops if name and name <= keywords(e.text) and e.page != page.path]
         mirrors = [line for entry in related[:MOST_LOOPS] for line in mirrored(entry, page.path)]
         if len(related) > MOST_LOOPS:

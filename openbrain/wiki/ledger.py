@@ -18,6 +18,8 @@ ORIGIN = "origin"
 """By an entry's id, the digests of the pages that it left, whose privacy it shares."""
 CLEARED = "cleared"
 """By ref, the marks under which the machine that holds an item found it public."""
+STRUCK = "struck"
+"""The generated lines that the owner deleted or reworded, which are not written again."""
 
 
 class Ledger:
@@ -70,6 +72,12 @@ class Ledger:
     def deleted(self, path: str) -> bool:
         return digest(path) in self.all("deleted")
 
+    def strike(self, line: str) -> None:
+        self.set(STRUCK, _line_key(line))
+
+    def struck(self, line: str) -> bool:
+        return bool(self.all(STRUCK)) and _line_key(line) in self.all(STRUCK)
+
     def forget(self, name: str) -> None:
         """Leave a tombstone for an item's identity, an address, an entry's id or a quote."""
         self.set(FORGOT, _tombstone(name))
@@ -81,3 +89,8 @@ class Ledger:
 
 def _tombstone(name: str) -> str:
     return digest("tombstone", " ".join(name.casefold().split()), length=16)
+
+
+def _line_key(line: str) -> str:
+    """A line is the same under a newer receipt."""
+    return digest(line.partition(" `")[0].strip())

@@ -37,7 +37,7 @@ def test_only_those_whom_the_owner_deals_with_get_a_page(maya, model):
         maya.mail(MAYA, f"Hello {number}.", to=PRIYA)
     maya.run()
     assert people(maya) == [PRIYA_PAGE]
-    assert "(priya-raman.md): priya@fernway.example" in maya.page("people/index.md")
+    assert "(priya-raman.md): Colleague at Fernway" in maya.page("people/index.md")
 
 
 def test_the_page_has_the_last_contact_and_loops_that_can_be_ticked(maya, priya):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from openbrain.config.settings import Private
 from openbrain.views.contests import picked
 from openbrain.views.phrases import phrases
+from openbrain.views.regions import plain
 from openbrain.wiki.entries import Kind, entry_id
 from tests.rig import MAYA, PRIYA, STRANGER, TOM
 from tests.views.furnish import broken_links, entry, fact, get, loop, put, region
@@ -90,7 +91,7 @@ def talk(maya, phrase, days, senders=(PRIYA, TOM, MAYA)):
 
 def themes(maya):
     lines = region(maya, "themes.md", "themes").splitlines()
-    return {line.split("**")[1]: line for line in lines if line.startswith("- ")}
+    return {plain(line.split("**")[1]): line for line in lines if line.startswith("- ")}
 
 
 def test_themes_count_conversations_senders_and_sources(maya, model):

@@ -1,7 +1,8 @@
 """The end of every night, quiet or not: keeping the wiki short and its people straight."""
 
 from openbrain import views as pages
-from openbrain.run.consolidate import ageing, duplicates, logistics, people, survey
+from openbrain.run.consolidate import ageing, duplicates, logistics, people, strays, survey
+from openbrain.views.sketches import sketch_new
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.questions import retire_questions
 from openbrain.workspace import Workspace
@@ -13,7 +14,13 @@ def consolidate(workspace: Workspace, draft: Draft) -> None:
     people.confirm(workspace, draft)
     ageing.shelve_dead_promises(draft)
     retire_questions(draft)  # makes room for those that the survey may ask
+    arrivals = sketch_new(workspace.archive)
     survey.survey(workspace, draft)
+    if arrivals:
+        from openbrain.views.projects.survey import survey as find_projects
+
+        find_projects(workspace, draft, arrivals)
+    strays.gather(workspace, draft)
     duplicates.merge(draft)
     logistics.merge(draft, workspace.archive.items)
     people.link(draft)

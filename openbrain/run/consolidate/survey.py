@@ -4,12 +4,14 @@ import re
 from collections import defaultdict
 from datetime import timedelta
 
-from openbrain.run.consolidate.contact_counts import Correspondent, correspondents
+from openbrain.archive.items import Stored
+from openbrain.run.consolidate.correspondents import Correspondent, correspondents
 from openbrain.sources.item import Origin, Person
 from openbrain.text.digest import digest
 from openbrain.text.sentences import split
 from openbrain.text.words import words
 from openbrain.views import namesakes
+from openbrain.views.people.names import is_person, lookup_key
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, Status
 from openbrain.wiki.people import People, name_of
@@ -76,7 +78,7 @@ class _Survey:
         for contact in self._contacts:
             if contact.address not in recent and (group := groups.get(self._name(contact))):
                 last = self._workspace.archive.find.messages_with(contact.address, 1)
-                group += (Correspondent(contact, stored) for stored in last)
+                group += (Correspondent(contact, stored.id) for stored in last)
         return list(groups.values())
 
     def _name(self, person: Person) -> frozenset[str] | str:
@@ -97,10 +99,12 @@ class _Survey:
         return each.regular or address in self._in_loops or bool(self._people.page_of(address))
 
     def _give_page(self, each: Correspondent) -> None:
-        """An address with no name that has never written is likely a list."""
-        human = each.received or name_of(each.person) != each.person.address
-        if human and self._matters(each) and not self._people.unwanted(each.person):
-            self._people.ensure_page(each.person)
+        """Lists, roles and the owner's other addresses get none."""
+        person = each.person
+        own = lookup_key(person.name) == (lookup_key(self._workspace.settings.owner.name) or None)
+        human = is_person(person, wrote=bool(each.received))
+        if self._matters(each) and human and not (own or self._people.unwanted(person)):
+            self._people.ensure_page(person)
 
     def _asked(self, a: Correspondent, b: Correspondent) -> Entry | None:
         pair = a.person.address, b.person.address
@@ -119,13 +123,15 @@ class _Survey:
             namesakes.join(draft, people, address, known.person)
             if stranger:
                 namesakes.read_again(self._workspace, address)
-        elif self._may_ask_about(other):
-            receipts = other.latest, known.latest
+            return
+        theirs, ours = (self._workspace.archive.items.by_id(each.latest) for each in (other, known))
+        if theirs and ours and self._may_ask_about(other, theirs):
+            receipts = theirs, ours
             draft.put(namesakes.question(draft, address, known.person, receipts, unread=stranger))
 
-    def _may_ask_about(self, other: Correspondent) -> bool:
+    def _may_ask_about(self, other: Correspondent, latest: Stored) -> bool:
         doubts = sum(bool(namesakes.addresses_in(q)) for q in active_questions(self._draft))
-        recent = self._workspace.settings.now() - other.latest.item.at <= DOUBT_WINDOW
+        recent = self._workspace.settings.now() - latest.item.at <= DOUBT_WINDOW
         return recent and doubts < MOST_DOUBTS and bool(_SHOWABLE.fullmatch(other.person.address))
 
     def _is_vouched_for(self, known: Correspondent, other: Correspondent) -> bool:

@@ -1,0 +1,68 @@
+"""The generated parts of a person's page, and the one line that sums them up."""
+
+import re
+from collections.abc import Callable
+
+from openbrain.text.clean import shorten
+from openbrain.text.words import keywords
+from openbrain.views.regions import lines_in, plain
+from openbrain.wiki import relations
+from openbrain.wiki.draft import Draft
+from openbrain.wiki.entries import Entry, Kind
+from openbrain.wiki.page import Page
+
+PROFILE, CONTACT, LOOPS, PROJECTS, DISCUSSED = REGIONS = (
+    "profile",
+    "contact",
+    "loops",
+    "projects",
+    "discussed",
+)
+ROLE, PHONE, TIE, SUBJECTS = "Role", "Phone", "Tie", "Mostly about"
+EARLIER_ROLE, EARLIER_FIRM = "Earlier role", "Earlier firm"
+LONGEST_ABOUT = 160
+
+_SPAN = re.compile(r", (?:in touch )?since \d{4}-\d\d-\d\d$")
+
+
+def values(page: Page, allowed: Callable[[str], bool] = bool) -> dict[str, list[str]]:
+    """Read the labelled lines. One that the owner typed outside a generated part comes first."""
+    found: dict[str, list[str]] = {}
+    for line in (*relations.typed_lines(page), *lines_in(page, PROFILE), *lines_in(page, PROJECTS)):
+        label, colon, value = plain(line).partition(": ")
+        if colon and value and allowed(line):
+            found.setdefault(label.capitalize(), []).append(_SPAN.sub("", value))
+    return found
+
+
+def about(labelled: dict[str, list[str]], told: str = "") -> str:
+    """Say role, firm and tie, then what they deal with as far as it fits. `told` goes first."""
+    role, firm, team, tie = (
+        next(iter(labelled.get(label, ())), "")
+        for label in (ROLE, relations.WORKS_AT, relations.PART_OF, TIE)
+    )
+    role = ", ".join(filter(None, (role, "" if keywords(team) <= keywords(role) else team)))
+    usual = not tie.startswith("Your")
+    if usual and not role:
+        role, tie = "" if firm and tie != "Colleague" else tie, ""
+    job = " at ".join(filter(None, (role[:1].upper() + role[1:], firm)))
+    parts = [told.rstrip("."), "" if usual else tie, job, "colleague" * (tie == "Colleague")]
+    line = shorten("; ".join(filter(None, parts)), LONGEST_ABOUT)
+    lists = (("works on", relations.WORKS_ON), ("mostly about", SUBJECTS))
+    for opening, label in lists:
+        joint = f"; {opening} " if line else f"{opening.capitalize()} "
+        for value in labelled.get(label, ())[:3]:
+            if len(line + joint + value) <= LONGEST_ABOUT:
+                line, joint = line + joint + value, ", "
+    return line
+
+
+def telling_facts(draft: Draft, page: Page) -> list[Entry]:
+    """List the facts that say who they are: the owner's answers, then roles, newest first."""
+    from openbrain.views.people.signatures import is_role
+
+    facts = [e for e in page.entries.values() if e.kind is Kind.FACT and e.live]
+    facts = [e for e in facts if not (e.unconfirmed or e.contests or e.agent)]
+    answers = [e for e in facts if not e.evidence and e.on and draft.ledger.edited(e.id, "text")]
+    roles = [e for e in facts if e.evidence and is_role(e.text)]
+    return answers + sorted(roles, key=lambda fact: fact.evidence[-1].day, reverse=True)

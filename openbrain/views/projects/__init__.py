@@ -1,0 +1,1 @@
+"""Projects: finding the owner's matters in their items, and keeping a page for each."""

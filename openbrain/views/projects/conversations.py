@@ -1,0 +1,183 @@
+"""Items grouped into conversations, which is what projects are made of, and how alike they are."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import log, sqrt
+
+from openbrain.access.domains import domain_of, is_public
+from openbrain.archive.sketches import SketchRow
+from openbrain.config.settings import Owner
+from openbrain.sources.item import Genre, Origin
+from openbrain.text.words import keywords, stem
+from openbrain.views.sketches import decoded
+from openbrain.views.terms import BREAK, EVERYDAY, GENERAL
+
+Name = tuple[str, ...]
+"""The terms of a name, in order."""
+Vector = dict[str, float]
+
+# What a term weighs by where it stands, and an address beside it.
+QUOTED, TEXT, TITLE, PERSON = 0.7, 1.0, 2.0, 3.0
+SHORTEST_PART = 4
+"""A name this long is recognised at either end of a domain, as in `pandaenergy.com`."""
+
+
+@dataclass(eq=False)
+class Conversation:
+    """A thread, a document or a post."""
+
+    thread: int
+    items: list[int] = field(default_factory=list)
+    days: set[int] = field(default_factory=set)
+    kinds: set[str] = field(default_factory=set)
+    titles: set[str] = field(default_factory=set)
+    title: set[str] = field(default_factory=set)
+    text: set[str] = field(default_factory=set)
+    quoted: set[str] = field(default_factory=set)
+    people: set[str] = field(default_factory=set)
+    """The addresses but the owner's."""
+    own: bool = False
+    """The owner wrote in it, or it is a document of theirs or of their workspace."""
+    direct: bool = False
+    """It is the owner's own, or someone whom they know wrote in it to a few."""
+    message: bool = False
+    feed: bool = False
+
+
+class Conversations:
+    def __init__(self, rows: Iterable[SketchRow], owner: Owner, knows: Callable[[str], bool]):
+        self.by_thread: dict[int, Conversation] = {}
+        self._own = {address.lower() for address in owner.emails}
+        self._domains = set(map(domain_of, self._own))
+        self.own_firm = {stem(label) for domain in self._domains for label in _labels(domain)}
+        self.surnames = set(keywords(owner.name))
+        self._capitals, self._plain = Counter[str](), Counter[str]()
+        self._vectors: dict[Conversation, Vector] = {}
+        for row in rows:
+            self._add(row, knows)
+        self.all = sorted(self.by_thread.values(), key=lambda each: each.thread)
+
+    def _add(self, row: SketchRow, knows: Callable[[str], bool]) -> None:
+        sketch = decoded(row)
+        each = self.by_thread.setdefault(row.thread, Conversation(row.thread))
+        each.items.append(row.id)
+        each.days.add(row.at // 86400)
+        each.kinds.add(row.kind)
+        each.text.update(sketch.text.split())
+        each.quoted.update(sketch.quoted.split())
+        each.titles.add(sketch.title)
+        each.title.update(key for key in sketch.title.split() if key != BREAK)
+        each.message |= row.genre == Genre.MESSAGE
+        each.feed |= row.genre == Genre.FEED
+        if row.genre not in (Genre.MESSAGE, Genre.DOCUMENT):
+            return
+        each.people.update(a for a in sketch.people if a and a not in self._own)
+        known = row.origin != Origin.OTHER or knows(sketch.people[0])
+        each.own |= row.origin == Origin.OWNER or (known and row.genre == Genre.DOCUMENT)
+        each.direct |= each.own or (known and not sketch.crowd)
+        self.surnames.update(sketch.surnames.split())
+        self._capitals.update(sketch.names.split())
+        self._plain.update(sketch.plain.split())
+
+    def is_name(self, key: str) -> bool:
+        """Tell whether people write the term with a capital, as a rule."""
+        proper = self._capitals[key] >= 2 * self._plain[key]
+        return proper and key not in GENERAL and key not in self.own_firm and not key.isdigit()
+
+    def is_spoken(self, key: str) -> bool:
+        """Tell whether it is a name that someone used in a sentence, and not only in a title."""
+        return self._capitals[key] > 0 and self.is_name(key)
+
+    def mentioning(self, name: Name) -> set[Conversation]:
+        return set.intersection(*(self._by_term.get(key, set()) for key in name))
+
+    def with_firm(self, name: Name) -> set[Conversation]:
+        """Return those with a firm whose domain spells the name, if it also goes by that name."""
+        if not any(map(self.is_name, name)):
+            return set()
+        initials = "".join(key[0] for key in name) if len(name) > 1 else ""
+        found = self._by_label.get("".join(name), set()) | self._by_label.get(initials, set())
+        spoken = any((each.title | each.text | each.quoted).issuperset(name) for each in found)
+        return found if spoken else set()
+
+    def about(self, name: Name) -> set[Conversation]:
+        """Return the direct ones that have the name in their title, or are with such a firm."""
+        titled = {each for each in self.mentioning(name) if each.title.issuperset(name)}
+        return {each for each in titled | self.with_firm(name) if each.direct}
+
+    def vector(self, each: Conversation) -> Vector:
+        """Return its terms and people, each weighted by how few conversations have it."""
+        if each not in self._vectors:
+            found = {
+                key: weight * rarity
+                for keys, weight in ((each.quoted, QUOTED), (each.text, TEXT), (each.title, TITLE))
+                for key in keys
+                if (rarity := self._rarity.get(key))
+            }
+            for address in each.people:
+                if (shared := self._by_person[address]) > 1:
+                    rarity = log(1 + len(self.all) / shared)
+                    found[f"@{address}"] = PERSON * rarity / len(each.people) ** 0.25
+            self._vectors[each] = unit(found)
+        return self._vectors[each]
+
+    def total(self, group: Iterable[Conversation]) -> Vector:
+        found = defaultdict[str, float](float)
+        for each in sorted(group, key=lambda each: each.thread):
+            for key, weight in self.vector(each).items():
+                found[key] += weight
+        return found
+
+    @cached_property
+    def _by_term(self) -> dict[str, set[Conversation]]:
+        found = defaultdict[str, set[Conversation]](set)
+        for each in self.all:
+            for key in each.title | each.text:
+                found[key].add(each)
+        return found
+
+    @cached_property
+    def _rarity(self) -> Vector:
+        return {
+            key: log(1 + len(self.all) / len(having))
+            * (0.75 if key in self.surnames else 1.5 if self.is_name(key) else 1)
+            for key, having in self._by_term.items()
+            if len(having) > 1 and key not in EVERYDAY and key not in self.own_firm
+        }
+
+    @cached_property
+    def _by_person(self) -> Counter[str]:
+        return Counter(address for each in self.all for address in each.people)
+
+    @cached_property
+    def _by_label(self) -> dict[str, set[Conversation]]:
+        """By each label of an outside firm's domain, and by its beginnings and ends."""
+        found = defaultdict[str, set[Conversation]](set)
+        for each in self.all:
+            for domain in set(map(domain_of, each.people)) - self._domains:
+                for label in _labels(domain):
+                    found[label].add(each)
+                    for length in range(SHORTEST_PART, len(label)):
+                        found[label[:length]].add(each)
+                        found[label[-length:]].add(each)
+        return found
+
+
+def unit(vector: Vector) -> Vector:
+    length = sqrt(dot(vector, vector)) or 1
+    return {key: weight / length for key, weight in vector.items()}
+
+
+def dot(few: Vector, many: Vector) -> float:
+    return sum(weight * many[key] for key, weight in few.items() if key in many)
+
+
+def size(group: Iterable[Conversation]) -> int:
+    """Count the items."""
+    return sum(len(each.items) for each in group)
+
+
+def _labels(domain: str) -> list[str]:
+    return [] if is_public(domain) else domain.replace("-", "").split(".")[:-1]

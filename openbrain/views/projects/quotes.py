@@ -1,0 +1,113 @@
+"""Choosing the sentences that say where a project stands, what was decided and what it costs."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from openbrain.text.sentences import split
+from openbrain.text.words import likeness
+from openbrain.views.projects.conversations import Name
+from openbrain.views.terms import EVERYDAY, keys_of
+from openbrain.wiki.entries import Evidence
+
+REACH = 4000
+"""The characters of an item in which sentences are looked for."""
+SHORTEST, LONGEST = 6, 48
+"""In words."""
+
+
+def _any_of(listed: str) -> re.Pattern[str]:
+    return re.compile(rf"(?i)\b(?:{'|'.join(part.strip() for part in listed.split(','))})\b")
+
+
+_PROGRESS = _any_of(
+    r"""signed, executed, approved, agreed, accepted, rejected, declined, received, delivered,
+    filed, submitted, shipped, launched, finished, completed?, closed, confirmed, decided, passed,
+    failed, cancell?ed, postponed, delayed, moved, slipp\w+, on hold, on track, blocked, waiting,
+    pending, outstanding, ready, remains?, still, now, expects?, scheduled, offered, proposed,
+    negotiating, terminat\w+, spoke, told, wants, starts?, due, found, so far"""
+)
+_DECISION = _any_of(
+    r"""decided, decision(?: is|(?=:)), settled on,
+    (?:we|they)(?:'re| are|'ll| will) go(?:ing)? with,
+    (?:has|have|we|they|is|was|been) (?:now )?(?:agreed|approved|accepted|rejected|chosen?),
+    signed off, (?:has|have) approval, we(?:'ll| will) not, we won't"""
+)
+_UNSETTLED = _any_of(
+    r"if, unless, whether, once, until, when, not yet, maybe, might, \w+n't been, not been"
+)
+_FIGURE = re.compile(
+    r"(?i)[$€£¥] ?\.?\d|\d ?(?:%|€|(?:percent|eur|usd|gbp|chf|million|billion|mm\w*|[kmg]wh?)\b)"
+)
+_CHATTER = _any_of(
+    r"""thanks?, thank you, let me know, please, pls, attach\w+, enclosed, fyi, sorry, hope,
+    call me, feel free, below, any questions, regards, e-?mail, voice ?mail, conference call,
+    click, appreciate, congrat\w+, out of the office"""
+)
+_LEANS = re.compile(r"(?i)(?:it|this|that|these|those|they|he|she|also|but|and|so|yes|no|ok)\b")
+_NOT_PROSE = re.compile(
+    r"://|www\.|\w@\w|<<|>>|[|{}]|=\d\d|\d{3}\W{1,2}\d{3}\W\d{4}|[?:]\W*$|^>|[-_=*]{3}"
+)
+_MARKUP = re.compile(r"#|[-*+] \[.\]")
+_BULLET = re.compile(r"^(?:[-*+•]|\(?\d{1,2}[.)]) +")
+
+
+@dataclass(frozen=True)
+class Quote:
+    evidence: Evidence
+    worth: float
+    """How much it tells someone who has not read the thread."""
+
+    @property
+    def is_decision(self) -> bool:
+        said = self.evidence.quote
+        return bool(_DECISION.search(said)) and not _UNSETTLED.search(said)
+
+    @property
+    def has_figure(self) -> bool:
+        return bool(_FIGURE.search(self.evidence.quote))
+
+
+def statements(text: str) -> Iterator[str]:
+    """Yield the sentences that state something and can stand alone on a page."""
+    for sentence in split(text[:REACH]):
+        said = _BULLET.sub("", sentence)
+        words = said.split()
+        prose = 2 * sum(word.isalpha() for word in words) >= len(words) and not said.isupper()
+        whole = not (said[:1].islower() and said[-1] not in ".!")
+        fits = prose and whole and SHORTEST <= len(words) <= LONGEST
+        if fits and not (_NOT_PROSE.search(said) or _MARKUP.match(sentence)):
+            yield said
+
+
+def worth(said: str, names: Sequence[Name]) -> float:
+    keys = keys_of(said)
+    return (
+        min(len(keys - EVERYDAY), 8) / 4
+        + 1.0 * mentions(said, names)
+        + 1.0 * min(2, len(_PROGRESS.findall(said)))
+        + 1.0 * bool(_DECISION.search(said))
+        + 0.5 * bool(_FIGURE.search(said))
+        - 2.0 * bool(_CHATTER.search(said))
+        - 0.75 * bool(_LEANS.match(said))
+        - 0.75 * bool(_UNSETTLED.search(said))
+    )
+
+
+def mentions(said: str, names: Sequence[Name]) -> bool:
+    return any(map(keys_of(said).issuperset, names))
+
+
+def best(
+    quotes: Iterable[Quote], most: int, rank: Callable[[Quote], float], shown: Sequence[Quote] = ()
+) -> list[Quote]:
+    """Pick the best that say different things and come from different items, newest first."""
+    listed = list(quotes)
+    chosen: list[Quote] = []
+    for quote in sorted(listed, key=rank, reverse=True):
+        if len(chosen) == most:
+            break
+        said = quote.evidence.quote
+        if not any(likeness(said, other.evidence.quote) > 0.5 for other in (*chosen, *shown)):
+            chosen += [quote] * all(quote.evidence.ref != other.evidence.ref for other in chosen)
+    return sorted(chosen, key=listed.index)

@@ -1,0 +1,62 @@
+"""Spelling a project's names as its own items do."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from openbrain.sources.item import Item
+from openbrain.views.projects.conversations import Name
+from openbrain.views.projects.definitions import MOST_WORDS
+from openbrain.views.sketches import OPENING
+from openbrain.views.terms import BREAK, EVERYDAY, Term, subject_of, terms
+
+LONGEST_NAME = 4
+USUAL = 0.4
+"""A title takes in the words that stand beside the name in this share of its uses."""
+
+
+def spelled(name: Name, items: Sequence[Item], *, fully: bool = False) -> str:
+    """Return the name as it is usually written, or nothing. `fully` adds its usual neighbours."""
+    titles = [list(terms(subject_of(item.title))) for item in items]
+    if found := _usual(name, titles, fully):
+        return found
+    texts = (terms(f"{item.text[:OPENING]}\n{item.quoted[:OPENING]}") for item in items)
+    proper = [[t if t.spelling[0].isupper() else t._replace(key=BREAK) for t in x] for x in texts]
+    return _usual(name, proper, fully)
+
+
+def title_from(first: str, second: str) -> str:
+    """Join a project's two best names, where they differ and are short enough."""
+    ours, theirs = ({term.key for term in terms(name)} for name in (first, second))
+    both = f"{first}, {second}"
+    fits = second and ours.isdisjoint(theirs) and len(both.split()) <= MOST_WORDS
+    return both if fits else first
+
+
+def _usual(name: Name, texts: Iterable[list[Term]], fully: bool) -> str:
+    spellings = defaultdict[Name, Counter[str]](Counter)
+    for text in texts:
+        for span in _spans(name, text, LONGEST_NAME if fully else len(name)):
+            spellings[tuple(t.key for t in span)][" ".join(t.spelling for t in span)] += 1
+    if name not in spellings:
+        return ""
+    least = max(2, USUAL * spellings[name].total())
+    usual = [keys for keys, seen in spellings.items() if seen.total() >= least or keys == name]
+    seen = spellings[max(usual, key=lambda keys: (len(keys), spellings[keys].total(), keys))]
+    best = max(seen, key=lambda text: (not text.isupper(), not text.islower(), seen[text], text))
+    if best.isupper() and len(best) > 5:
+        return " ".join(word if len(word) <= 4 else word.title() for word in best.split())
+    return best[0].upper() + best[1:] if best.split()[0].islower() else best
+
+
+def _spans(name: Name, text: list[Term], longest: int) -> Iterator[list[Term]]:
+    """Yield each run of neighbouring terms that holds the name and ends in telling words."""
+    keys = [term.key for term in text]
+    for at in range(len(keys)):
+        if tuple(keys[at : at + len(name)]) != name:
+            continue
+        for start in range(max(0, at + len(name) - longest), at + 1):
+            for end in range(at + len(name), min(len(keys), start + longest) + 1):
+                run = keys[start:end]
+                bare = len(run) == len(name)
+                if bare or not (BREAK in run or run[0] in EVERYDAY or run[-1] in EVERYDAY):
+                    yield text[start:end]

@@ -1,0 +1,97 @@
+"""What generated pages need of each item, worked out once when it arrives."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import msgspec
+
+from openbrain.archive import Archive
+from openbrain.archive.sketches import SketchRow
+from openbrain.sources.item import Genre, Item
+from openbrain.text.words import keywords
+from openbrain.views.terms import BREAK, subject_of, terms
+from openbrain.wiki.people import name_of
+
+OPENING = 1500
+"""The characters of a message that count. A document counts four times as far."""
+QUOTED = 700
+CROWD = 12
+"""A message to more people than this is an announcement."""
+
+
+_CURSOR = "sketched"
+
+
+class Arrival(NamedTuple):
+    """An item that has just been sketched."""
+
+    id: int
+    thread: int
+    at: float
+    genre: Genre
+
+
+class Sketch(msgspec.Struct, array_like=True, frozen=True):
+    """An item's terms, each list joined by spaces."""
+
+    title: str
+    """In order, with breaks."""
+    text: str
+    quoted: str
+    names: str
+    """Those that its text gives a capital in the middle of a sentence."""
+    plain: str
+    """Those that it writes without a capital."""
+    people: tuple[str, ...]
+    """Addresses, the author's first. Of an announcement, only the author's."""
+    surnames: str
+    """The terms of those people's names."""
+    crowd: bool
+
+
+def sketch_of(item: Item) -> Sketch:
+    reach = OPENING * (4 if item.genre is Genre.DOCUMENT else 1)
+    title = list(terms(subject_of(item.title)[:200]))
+    text = list(terms(item.text[:reach]))
+    files = terms("\n".join(item.attachments[:10]).replace("_", " "))
+    crowd = len(item.to) + len(item.cc) > CROWD
+    people = item.people[:1] if crowd else item.people
+    named = (name for name in map(name_of, people) if item.genre is Genre.MESSAGE and " " in name)
+    return Sketch(
+        title=" ".join(term.key for term in title),
+        text=_joined(term.key for term in (*text, *files)),
+        quoted=_joined(term.key for term in terms(item.quoted[:QUOTED])),
+        names=_joined(t.key for t in text if t.spelling[0].isupper() and not t.opens),
+        plain=_joined(term.key for term in text if term.spelling.islower()),
+        people=tuple(person.address for person in people),
+        surnames=_joined(key for name in named for key in keywords(name)),
+        crowd=crowd,
+    )
+
+
+def _joined(keys: Iterable[str]) -> str:
+    return " ".join(sorted(set(keys) - {BREAK}))
+
+
+_DECODER = msgspec.json.Decoder(Sketch)
+
+
+def decoded(row: SketchRow) -> Sketch:
+    return _DECODER.decode(row.sketch)
+
+
+def sketch_new(archive: Archive) -> list[Arrival]:
+    """Sketch every item that has come or changed since the last time, and return those."""
+    revision, followed = archive.items.revision(), int(archive.note(_CURSOR) or 0)
+    arrivals: list[Arrival] = []
+    if revision == followed:
+        return []
+    from openbrain.views.people.traits import traits_of
+
+    for stored in archive.sketches.missing(followed):
+        item = stored.item
+        archive.sketches.put(stored, msgspec.json.encode(sketch_of(item)).decode())
+        archive.traits.add(stored.id, traits_of(item))
+        arrivals.append(Arrival(stored.id, stored.thread, item.at.timestamp(), item.genre))
+    archive.set_note(_CURSOR, str(revision))
+    return arrivals
