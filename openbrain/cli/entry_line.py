@@ -2,8 +2,10 @@
 
 import shutil
 import sys
+from collections.abc import Sequence
 from datetime import date
 
+from openbrain.actions.loops import AwaitedReply, Commitment, Described
 from openbrain.text.clean import shorten
 from openbrain.views.ages import last_heard
 from openbrain.wiki.entries import Entry, Evidence, Status
@@ -29,6 +31,24 @@ def morning_line(entry: Entry, today: date, reasons: str = "") -> str:
         details = _details(entry, entry.party.name, *rest)
     text = shorten(entry.text, max(SHORTEST_TEXT, _width() - beside - len(details)))
     return fitted(text + details, beside)
+
+
+def described_line(entry: Described) -> str:
+    """As `entry_line`, for what an action has described."""
+    parts: Sequence[object] = ()
+    if isinstance(entry, AwaitedReply):
+        parts = (entry.name, f"asked {entry.asked}")
+    elif isinstance(entry, Commitment):
+        due = entry.due or entry.due_wording
+        parts = (
+            entry.name,
+            due and (f"overdue since {due}" if entry.overdue else f"due {due}"),
+            entry.snoozed and f"snoozed until {entry.snoozed_until}",
+            entry.probably_done and "probably done",
+            entry.unconfirmed and "unconfirmed",
+            entry.status is not Status.OPEN and entry.status,
+        )
+    return " · ".join(str(part) for part in (entry.text, *parts) if part)
 
 
 def quote_line(cited: Evidence) -> str:

@@ -104,7 +104,7 @@ def agenda(workspace: Workspace, draft: Draft, *, private: bool = True) -> Agend
     owed = [e for e in awake if e.direction is Direction.I_OWE and e.id not in placed]
     replies = [e for e in reversed(active) if e.kind is Kind.REPLY and _has_waited(e, today)]
     asked = {question.id for question in active_questions(draft)}
-    todays = meetings(workspace, draft, awake, visible)
+    todays = meetings(workspace, draft, awake, visible, today)
     return Agenda(
         day=today,
         health=health(workspace, draft),

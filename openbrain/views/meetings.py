@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import TYPE_CHECKING
 
 from openbrain.sources.item import Event, Item, Origin
@@ -32,14 +33,18 @@ class Meeting:
 
 
 def meetings(
-    workspace: Workspace, draft: Draft, loops: Sequence[Entry], visible: "Visibility | None"
+    workspace: Workspace,
+    draft: Draft,
+    loops: Sequence[Entry],
+    visible: "Visibility | None",
+    day: date,
 ) -> list[Meeting]:
     """In the order of the day. An appointment that is an entry of the wiki is left out."""
     events = [
         (stored, event)
-        for stored in workspace.archive.find.records_on(draft.today)
+        for stored in workspace.archive.find.records_on(day)
         for event in stored.item.events
-        if event.day == draft.today and not event.cancelled
+        if event.day == day and not event.cancelled
         if event.attendees or not draft.get(entry_id(Kind.LOGISTICS, "event", event.key))
         if not visible or visible.allows_item(stored)
     ]

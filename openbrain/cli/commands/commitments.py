@@ -19,6 +19,7 @@ def commitments(all: All = False, json: Json = False) -> None:
     from openbrain.access.audience import OWNER
     from openbrain.actions import loops
     from openbrain.actions.status import health_of
+    from openbrain.cli.entry_line import described_line
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
@@ -31,7 +32,7 @@ def commitments(all: All = False, json: Json = False) -> None:
         if group := [c for c in shown if _heading(c) == heading]:
             say(heading, bold=True)
             for commitment in sorted(group, key=lambda c: (c.due is None, c.due)):
-                say(f"  {commitment.id}  {_line(commitment)}")
+                say(f"  {commitment.id}  {described_line(commitment)}")
     if len(shown) < len(found):
         say(f"{len(found) - len(shown)} snoozed; `--all` shows them.", dim=True)
     elif not found:
@@ -49,16 +50,3 @@ def _heading(commitment: "Commitment") -> str:
     if commitment.direction == "owed_to_me":
         return "Waiting on"
     return "I owe" if commitment.basis == "promised" else "Asked of me"
-
-
-def _line(commitment: "Commitment") -> str:
-    due = commitment.due or commitment.due_wording
-    parts = (
-        commitment.text,
-        commitment.name,
-        due and (f"overdue since {due}" if commitment.overdue else f"due {due}"),
-        commitment.snoozed and f"snoozed until {commitment.snoozed_until}",
-        commitment.unconfirmed and "unconfirmed",
-        commitment.status != "open" and commitment.status,
-    )
-    return " · ".join(str(part) for part in parts if part)

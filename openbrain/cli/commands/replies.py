@@ -21,6 +21,7 @@ def replies(
     """List the questions in mail and chat that still want an answer."""
     from openbrain.access.audience import OWNER
     from openbrain.actions import loops
+    from openbrain.cli.entry_line import described_line
     from openbrain.workspace import open_workspace
 
     with open_workspace() as workspace:
@@ -32,8 +33,7 @@ def replies(
         if group := [reply for reply in shown if reply.direction == direction]:
             say(heading, bold=True)
             for reply in group:
-                parts = (reply.text, reply.name, f"asked {reply.asked}")
-                say(f"  {reply.id}  {' · '.join(filter(None, parts))}")
+                say(f"  {reply.id}  {described_line(reply)}")
     if len(shown) < len(found):
         say(f"{len(found) - len(shown):,} snoozed or old; `--all` shows them.", dim=True)
     elif not found:
