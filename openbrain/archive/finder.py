@@ -7,7 +7,7 @@ from itertools import islice
 
 from openbrain.archive.database import Database
 from openbrain.archive.items import Stored, select
-from openbrain.sources.item import BOOKMARK
+from openbrain.sources.item import BOOKMARK, Task
 
 # Saying so lets SQLite use its index of all that is not a message.
 _NO_MESSAGE = "genre != 'message'"
@@ -77,6 +77,12 @@ class Finder:
         """Yield the items of a kind that wait to be read."""
         waiting = "SELECT item FROM queue WHERE state IN ('unread', 'reread')"
         return select(self._db, f"id IN ({waiting}) AND +kind = ?", kind)
+
+    def with_task(self, task: Task) -> list[Stored]:
+        """List the owner's current documents that may hold a to-do in the same words."""
+        documents = f"{_NO_MESSAGE} AND genre = 'document' AND current AND NOT trashed"
+        wanted = f"{documents} AND origin = 'owner' AND instr(details, ?)"
+        return list(select(self._db, wanted, json.dumps(task.text, ensure_ascii=False)))
 
     def queued_feed_items(self, source: str) -> Iterator[Stored]:
         return select(

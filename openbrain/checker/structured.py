@@ -1,5 +1,6 @@
 """To-dos and events that a source knows as data. They need no reader, but the same trust."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date, datetime
 
@@ -32,7 +33,8 @@ def note_tasks(case: Case, stored: Stored, trust: Trust, previous: Item | None) 
         evidence = evidence_from(stored.ref, item, trust, _quote(task))
         entry = case.draft.get(name) or _same_task(case, stored, trust, task, quotes)
         if entry:
-            _update_task(case, entry, task, was, evidence)
+            put_back = previous and not was and entry.status is Status.DROPPED
+            _update_task(case, entry, task, bool(put_back or (was and was.done)), evidence)
         elif not task.done:
             entry = Entry(
                 id=name,
@@ -45,6 +47,44 @@ def note_tasks(case: Case, stored: Stored, trust: Trust, previous: Item | None) 
                 evidence=(evidence,),
             )
             case.keep(entry)
+
+
+def note_deleted_tasks(
+    case: Case, item: Item, previous: Item, holders: Callable[[Task], Iterable[Stored]]
+) -> None:
+    """Drop the loop of each open to-do that was deleted, unless it moved to another note.
+
+    `holders` gives the current items that have such a to-do.
+    """
+    keys, quotes = {task.key for task in item.tasks}, {_quote(task) for task in item.tasks}
+    for task in (task for task in previous.tasks if task.key not in keys and not task.done):
+        for entry in case.index.like(Kind.COMMITMENT, task.text, SAME_TASK / 2):
+            if entry.status is not Status.OPEN or not _stands_for(case, entry, item, task):
+                continue
+            if any(cited.quote in quotes for cited in entry.evidence):
+                continue  # it was reworded
+            moved = [
+                (other, same)
+                for other in holders(task)
+                for same in other.item.tasks
+                if same.text == task.text and (not same.done or other.item.at >= previous.at)
+            ]
+            if not moved:
+                case.keep(case.revised(entry, status=Status.DROPPED))
+                continue
+            other, same = max(moved, key=lambda pair: pair[0].item.at)
+            cited = evidence_from(other.ref, other.item, Trust.OWNER, _quote(same))
+            entry = case.revised(entry, status=Status.DONE) if same.done else entry
+            case.keep(case.supported(entry, [cited]))
+
+
+def _stands_for(case: Case, entry: Entry, item: Item, task: Task) -> bool:
+    """True if the loop is this to-do's own. One that a message opened outlives a note of it."""
+    cited = [
+        (each.quote, stored.item) for each in entry.evidence if (stored := case.fetch(each.ref))
+    ]
+    opened_by_a_task = any(cited[0][0] == _quote(t) for t in cited[0][1].tasks) if cited else False
+    return opened_by_a_task and any(q == _quote(task) and i.key == item.key for q, i in cited)
 
 
 def note_events(case: Case, stored: Stored, trust: Trust, *, recurring: bool) -> None:
@@ -103,17 +143,17 @@ def _update_event(case: Case, entry: Entry, event: Event, evidence: Evidence) ->
     case.keep(case.revised(entry, text=shorten(event.text, 300), on=event.day, status=status))
 
 
-def _update_task(case: Case, entry: Entry, task: Task, was: Task | None, cited: Evidence) -> None:
+def _update_task(case: Case, entry: Entry, task: Task, was_over: bool, cited: Evidence) -> None:
     reworded = cited.quote not in (evidence.quote for evidence in entry.evidence)
     typed = _due_in_words(task, case.when(cited)) if reworded else None
     changed = case.revised(entry, due=task.due or typed or entry.due)
     if task.done and entry.status is Status.OPEN:
         changed = case.revised(changed, status=Status.DONE)
-    elif was and was.done and not task.done:
+    elif was_over and not task.done:
         changed = layout.restored(case.revised(changed, status=Status.OPEN))
     if entry.evidence and entry.text == shorten(entry.evidence[-1].quote, 300):
         changed = case.revised(changed, text=shorten(task.text, 300))
-    if changed != entry:
+    if changed != entry or reworded:
         case.keep(replace(changed, evidence=tuple(dict.fromkeys((*entry.evidence, cited)))))
 
 

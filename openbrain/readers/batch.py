@@ -65,6 +65,11 @@ class Passage:
     second_look: bool = False
     """It was read before a loop or question that it may bear on. Only updates and answers count."""
 
+    @property
+    def numbers(self) -> set[int]:
+        """The numbers by which it can be cited."""
+        return {s.number for s in self.sentences} | {p.number for p in self.context if p.number}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Batch:

@@ -96,9 +96,12 @@ def _structured(workspace: Workspace, case: Case, taken: Selection) -> None:
     items = workspace.archive.items
     for stored, waiting, trust in sorted(taken.items, key=lambda row: row[0].item.at):
         item = stored.item
+        previous = items.by_id(waiting.previous) if waiting.previous else None
         if item.tasks:
-            previous = items.by_id(waiting.previous) if waiting.previous else None
             structured.note_tasks(case, stored, trust, previous.item if previous else None)
+        if previous and trust in (Trust.OWNER, Trust.KNOWN):
+            holders = workspace.archive.find.with_task
+            structured.note_deleted_tasks(case, item, previous.item, holders)
         if item.events:
             series = workspace.archive.find.in_thread(stored.thread, ROUTINE + 1)
             recurring = sum(len(other.item.events) for other in series) > ROUTINE
@@ -131,12 +134,8 @@ def _reconsider(draft: Draft, reread: list[Passage], confirmed: set[str]) -> Non
 def logged(source: str, batch: Batch, refusal: Refusal, ref: str | None = None) -> Refused:
     """The record of a refusal. `ref` is the item that it cites, if that is not in the batch."""
     cite = set(refusal.proposal.cite)
-    refs = (p.ref for p in batch.passages if cite & _numbers(p))
+    refs = (p.ref for p in batch.passages if cite & p.numbers)
     proposal = f"{refusal.field}: {refusal.proposal.model_dump_json(exclude_defaults=True)}"
     # Tied to an item in any case, so that forgetting the item takes the record with it.
     ref = ref or next(refs, batch.passages[0].ref if batch.passages else None)
     return Refused(source, ref, redact(shorten(proposal, 500)), redact(refusal.reason))
-
-
-def _numbers(passage: Passage) -> set[int]:
-    return {s.number for s in passage.sentences} | {p.number for p in passage.context if p.number}

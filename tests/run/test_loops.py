@@ -110,7 +110,7 @@ def test_a_to_do_follows_its_note(maya):
         blue,
         ("Buy red wall paint", "open", None),
     ]
-    assert states("Nothing here.", 14) == [blue, ("Buy red wall paint", "open", None)]
+    assert [status for _, status, _ in states("Nothing here.", 14)] == ["dropped", "dropped"]
 
 
 def test_an_edited_note_is_read_for_what_changed(maya, model):

@@ -76,3 +76,47 @@ def test_facts_follow_a_renamed_page_and_do_not_bring_back_a_deleted_one(maya, t
     maya.write(ATLAS, "# Atlas\n")
     tell(PRIYA, "Atlas has a new logo")
     assert "new logo" in maya.page(ATLAS)
+
+
+def loops(maya):
+    return {loop.text: loop.status for loop in maya.brain.commitments(all=True)}
+
+
+def test_a_deleted_box_drops_its_loop_until_it_is_put_back(maya):
+    both = "- [ ] Book the venue\n- [ ] Order the cake\n"
+    for hour, text, cake in ((10, both, "open"), (11, both[:21], "dropped"), (12, both, "open")):
+        maya.note("party.md", text, at=f"2026-03-02 {hour}:00")
+        maya.run()
+        assert loops(maya) == {"Book the venue": "open", "Order the cake": cake}
+
+
+def test_a_reworded_box_is_not_a_deleted_one(maya):
+    for hour, text in ((10, "Order the lemon cake"), (11, "Order the big lemon cake")):
+        maya.note("party.md", f"- [ ] {text}\n", at=f"2026-03-02 {hour}:00")
+        maya.run()
+    assert loops(maya) == {"Order the big lemon cake": "open"}
+
+
+@pytest.mark.parametrize("pasted", ["10:30", "11:30"])
+@pytest.mark.parametrize(("ending", "status"), [("- [x] Order the cake", "done"), ("", "dropped")])
+def test_a_box_that_moves_to_another_note_keeps_its_loop(maya, pasted, ending, status):
+    maya.note("monday.md", "Monday\n\n- [ ] Order the cake\n", at="2026-03-02 10:00")
+    maya.run()
+    maya.note("monday.md", "Monday\n", at="2026-03-02 11:00")
+    maya.note("later.md", "Later\n\n- [ ] Order the cake\n", at=f"2026-03-02 {pasted}")
+    maya.run()
+    assert loops(maya) == {"Order the cake": "open"}
+    maya.note("later.md", f"Later\n\n{ending}\n", at="2026-03-02 15:00")
+    maya.run()
+    assert loops(maya) == {"Order the cake": status}
+
+
+def test_a_request_outlives_the_box_that_noted_it(maya, model):
+    maya.mail(PRIYA, "Please order the cake.")
+    found = {"direction": "i_owe", "text": "order the cake"}
+    model.script = lambda p: {"commitments": [found | {"cite": [n]} for n in p.cite("Please")]}
+    maya.run()
+    for hour, text in ((10, "Party\n\n- [ ] Order the cake\n"), (11, "Party\n")):
+        maya.note("party.md", text, at=f"2026-03-02 {hour}:00")
+        maya.run()
+    assert loops(maya) == {"Order the cake": "open"}
