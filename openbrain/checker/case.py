@@ -8,6 +8,7 @@ from typing import Any
 
 from openbrain.access.trust import Trust
 from openbrain.archive.items import Stored, identity_of
+from openbrain.checker.abbreviations import other_forms
 from openbrain.checker.duplicates import EntryIndex
 from openbrain.checker.grounding import unsupported
 from openbrain.checker.support import Support
@@ -148,7 +149,7 @@ class Case:
         own = "\n".join([self.batch.owner.name, also, *map(self.support.own, cited.passages)])
         if unsupported(claim, own, language=language, freely=freely, action=action):
             around = self.support.words_for(cited.passages, naming=naming or action)
-            evidence = f"{around}\n{also}"
+            evidence = f"{around}\n{also}\n{other_forms(claim, around, self.support.seen)}"
             if why := unsupported(claim, evidence, language=language, freely=freely, action=action):
                 raise Refuse(why)
         return shown

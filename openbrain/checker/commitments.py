@@ -20,7 +20,7 @@ SAME_LOOP = 0.7
 
 def open_loop(case: Case, proposal: Opening) -> None:
     cited, direction = case.cite(proposal.cite), Direction(proposal.direction)
-    _require_own_words(cited)
+    require_own_words(cited)
     text = case.line(proposal.text, cited, action=True)
     party, others = parties_of(case, proposal.who, cited, direction)
     due, wording = case.day(proposal.due, cited)
@@ -66,7 +66,7 @@ def open_reply(case: Case, proposal: Reply) -> None:
         raise Refuse("only a message can want an answer", repairable=False)
     if by_debtor(cited.first, direction):
         raise Refuse("whoever asks a question does not owe its answer")
-    _require_own_words(cited)
+    require_own_words(cited)
     party, others = parties_of(case, proposal.who, cited, direction)
     entry = Entry(
         id=case.unused(cited, Kind.REPLY),
@@ -89,8 +89,8 @@ def open_reply(case: Case, proposal: Reply) -> None:
     case.labels[proposal.id.strip()] = entry.id
 
 
-def _require_own_words(cited: Cited) -> None:
-    """Refuse a loop that stands only in what a message forwards, quotes or attaches."""
+def require_own_words(cited: Cited) -> None:
+    """Refuse an entry that stands only in what a message forwards, quotes or attaches."""
     carries = any(passage.item.quoted or passage.context for passage in cited.passages)
     if carries and all(only_passes_on(evidence.quote) for evidence in cited.evidence):
         raise Refuse("the cited words only pass something on, and bind nobody")

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from openbrain.access.trust import Trust
 from openbrain.checker.grounding import telling_words
@@ -18,6 +19,7 @@ from openbrain.wiki.people import name_of
 LONGEST_READ = 50_000
 """Characters of one item that can bear a line out, beside the sentences in the batch."""
 
+_THREAD = (PieceKind.EARLIER, PieceKind.QUOTED)
 _PASSING_ON = frozenset(
     words(
         """fyi fyr fw fwd forward forwarded forwarding see below attached for your you info
@@ -40,11 +42,19 @@ class Borrowed:
 
 class Support:
     def __init__(self, batch: Batch) -> None:
-        self._owner = batch.owner.name
+        self._owner, self._batch = batch.owner.name, batch
         self._own: dict[str, str] = {}
         self._threads = defaultdict[int, list[Passage]](list)
         for passage in batch.passages:
             self._threads[passage.thread].append(passage)
+
+    @cached_property
+    def seen(self) -> frozenset[str]:
+        """The stems of all the trusted words that the reader was shown."""
+        batch = self._batch
+        texts = [self.own(p) for p in batch.passages if p.trust is not Trust.STRANGER]
+        texts += (entry.text for entry in batch.entries if not entry.unconfirmed)
+        return keywords(batch.brief).union(*map(keywords, texts))
 
     def own(self, passage: Passage) -> str:
         """Every word that the item's author vouches for."""
@@ -64,15 +74,15 @@ class Support:
     def words_for(self, cited: Sequence[Passage], *, naming: bool) -> str:
         """The text that must bear a line out. One only `naming` a thing may use all context.
 
-        A statement may use its thread, but a stranger's words support only their own entries.
+        A statement may use its thread, stored or quoted, but a stranger's words support only
+        their own entries.
         """
         stranger = any(passage.trust is Trust.STRANGER for passage in cited)
         parts = [self._owner, *map(self.own, cited)]
         parts += (
             _words_of(piece)
             for piece in self._pieces(cited)
-            if naming
-            or (piece.kind is PieceKind.EARLIER and (stranger or piece.trust is not Trust.STRANGER))
+            if naming or (piece.kind in _THREAD and (stranger or piece.trust is not Trust.STRANGER))
         )
         return "\n".join(dict.fromkeys(parts))
 

@@ -12,10 +12,12 @@ from openbrain.readers.proposals import Proposals
 from openbrain.readers.rendering import render_batch
 from openbrain.workspace import prompt
 
-LARGEST_BATCH = 5000
-"""In tokens. A dense batch gets a reply nearly as long, and models read long ones less closely."""
+LARGEST_BATCH = 12_000
+"""In tokens. Models read longer ones less closely."""
+READ_PER_WRITTEN = 3
+"""Real mail gets a reply a fifth as long. One that is cut off makes the next batches smaller."""
 SMALLEST_BATCH = 300
-MOST_EXTRA = 7000
+MOST_EXTRA = 9000
 """The tokens of context and wiki entries that a request may hold beside its items."""
 
 
@@ -35,7 +37,7 @@ class ModelReader:
                 "Shorten INSTRUCTIONS.md, or raise model.context_tokens in onboarding.json.",
             )
         affordable = (chat.budget.tokens_left() - fixed) // 2
-        own = min(room * 2 // 3, affordable, chat.output_tokens, LARGEST_BATCH)
+        own = min(room * 2 // 3, affordable, chat.output_tokens * READ_PER_WRITTEN, LARGEST_BATCH)
         self.capacity = max(SMALLEST_BATCH, own)
         self._extra = max(0, min(room - self.capacity, MOST_EXTRA, affordable - self.capacity))
 

@@ -63,7 +63,10 @@ def render_entry(entry: Entry) -> str:
         details += [f"since {entry.evidence[0].day:%m-%d}"] if entry.evidence else []
     if entry.kind is Kind.FACT:
         details = [entry.page.removesuffix(".md")]
-    details += [str(entry.due or entry.on or entry.wording), "" if entry.live else "closed"]
+    if entry.kind is not Kind.QUESTION:
+        details.append(str(entry.due or entry.on or entry.wording))
+    details += ["probably done" * bool(entry.probably_done), "stranger" * entry.unconfirmed]
+    details.append("" if entry.live else "closed")
     told = ", ".join(filter(None, details))
     return f"{entry.id} {shorten(redact(entry.text), 200)}" + (f" ({told})" if told else "")
 
@@ -154,6 +157,6 @@ def _names(people: Iterable[Person], owner: Owner) -> str:
             return "OWNER"
         return shorten(name_of(person), 60).replace("OWNER", "Owner")
 
-    names = sorted(map(shown, people), key=lambda name: name != "OWNER")
+    names = sorted(dict.fromkeys(map(shown, people)), key=lambda name: name != "OWNER")
     others = len(names) - NAMED_RECIPIENTS
     return ", ".join(names[:NAMED_RECIPIENTS]) + (f" and {others} more" if others > 0 else "")

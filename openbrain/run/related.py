@@ -8,13 +8,18 @@ from openbrain.archive import Archive
 from openbrain.archive.items import Stored
 from openbrain.config.settings import Owner
 from openbrain.readers.batch import Passage
+from openbrain.run.sentences import CROWD
+from openbrain.text.sentences import split
 from openbrain.text.words import keywords
 from openbrain.wiki.entries import Entry, Kind
-from openbrain.wiki.people import People
+from openbrain.wiki.people import People, name_of
 
 SECOND_LOOKS = 8
 """The most items that a new loop sends back to a reader from other threads."""
 SEARCHED = 60
+FEW_WORDS = 300
+SHORT = 600
+"""In characters."""
 _IN_ANY_SUBJECT = keywords("re fw fwd aw wg")
 
 
@@ -28,16 +33,20 @@ def with_entries(
     """The `most` entries that the passages may bear on, and the passages pointing to them."""
     said = frozenset[str]().union(*(_keywords(passage) for passage in passages))
     present = {a for p in passages for who in p.item.people for a in people.aliases(who.address)}
+    present.discard("")
     threads = {passage.thread for passage in passages}
+    names = {name_of(who) for p in passages for who in p.item.people[:CROWD] if who.name}
     least = 0.1 if any(passage.second_look for passage in passages) else 0.3
+    # A long batch has most words of any line, so a fact needs more of them than a loop does.
+    least_for_notes = 0.3 if len(said) < FEW_WORDS else 0.6
     scored = []
     for entry in entries:
         own = keywords(entry.text)
         shared = len(own & said) / (len(own) or 1)
         cited = threads & {archive.items.thread_of(evidence.ref) for evidence in entry.evidence}
-        party = any(each.address in present for each in entry.parties if each.address)
-        if cited or party or shared >= least:
-            loop = entry.two_sided or entry.kind is Kind.QUESTION
+        party = any(each.name in names or each.address in present for each in entry.parties)
+        loop = entry.two_sided or entry.kind is Kind.QUESTION
+        if cited or party or shared >= (least if loop else least_for_notes):
             scored.append((4 * bool(cited) + party + shared + loop, entry, cited))
     best = sorted(scored, key=lambda row: (-row[0], row[1].id))[:most]
     related: dict[int | None, list[str]] = {}
@@ -80,7 +89,8 @@ def later_items(entry: Entry, archive: Archive, people: People, owner: Owner) ->
         for stored in find.later_between(address, after, SEARCHED)
     ]
     anyones = find.later_messages(after, 4 * SEARCHED) + find.later_documents(after, SEARCHED)
-    scores = {s.id: shared(s) for s in anyones if shared(s, named) >= 2}
+    # Any long text has two of the words, so they must stand together.
+    scores = {s.id: shared(s) for s in anyones if shared(s, named) >= 2 and _together(s, named)}
     # The next word from either side may be "here it is", with nothing else in common.
     scores |= {s.id: shared(s) + 1 for rank, s in enumerate(between) if shared(s) or rank < 2}
     in_thread = [
@@ -95,3 +105,10 @@ def later_items(entry: Entry, archive: Archive, people: People, owner: Owner) ->
 def _keywords(passage: Passage) -> frozenset[str]:
     item = passage.item
     return keywords(" ".join([item.title, *item.attachments, *(s.text for s in passage.sentences)]))
+
+
+def _together(stored: Stored, named: frozenset[str]) -> bool:
+    item = stored.item
+    header = keywords(" ".join([item.title, *item.attachments]))
+    said = (header | keywords(sentence) for sentence in ["", *split(item.text[:20_000])])
+    return len(item.text) < SHORT or any(len(named & each) >= 2 for each in said)

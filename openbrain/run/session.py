@@ -1,14 +1,14 @@
 """One source's LangGraph session: its steps, and the order in which they run."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from langgraph.graph import END, START, StateGraph
 
 from openbrain.access.trust import TrustBook
 from openbrain.archive.runs import Refused
-from openbrain.checker import Refusal, check
+from openbrain.checker import check
 from openbrain.config.settings import Source
 from openbrain.llm.budget import Budget, Spent
 from openbrain.llm.chat import Chat
@@ -16,7 +16,7 @@ from openbrain.llm.provider import ModelFailed
 from openbrain.readers.batch import Batch, Reader, Turn
 from openbrain.readers.proposals import Proposals
 from openbrain.readers.rendering import render_entries
-from openbrain.run import apply, explore, feeds
+from openbrain.run import apply, explore, feeds, repair
 from openbrain.run.recovery import Recovery
 from openbrain.run.related import with_entries
 from openbrain.run.triage import Backlog, Selection
@@ -30,14 +30,13 @@ from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.history import run_action
 from openbrain.wiki.people import People
 from openbrain.wiki.questions import active_questions, retire_questions
-from openbrain.workspace import Workspace, goal_of, prompt
+from openbrain.workspace import Workspace, goal_of
 
 LOOK_UP_ROUNDS = 2
 QUERIES_A_ROUND = 3
 MOST_ENTRIES = 2000
 MOST_SHOWN = 80
 """Of the entries that a batch may bear on, to a model."""
-MOST_REPAIRED = 30
 REJECTIONS_SHOWN = 8
 _SHOWN = (Kind.COMMITMENT, Kind.REPLY, Kind.CANDIDATE, Kind.QUESTION, Kind.FACT, Kind.LOGISTICS)
 
@@ -80,9 +79,14 @@ class SourceSession:
         draft = workspace.wiki.read()
         self._brief = brief_for_readers(workspace, draft)
         self._interests = feeds.Interests(workspace.brief(), source.goal)
-        trust = TrustBook(workspace.settings.owner, self._archive.items, People(draft))
+        owner = workspace.settings.owner
         self._backlog = Backlog(
-            self._archive, source.name, trust, self._interests, tools.passed_over
+            self._archive,
+            source.name,
+            TrustBook(owner, self._archive.items, People(draft)),
+            self._interests,
+            tools.passed_over,
+            skim_for=owner if tools.reader.converses else None,
         )
         self.recovery = Recovery(
             tools.reader.capacity,
@@ -189,7 +193,7 @@ class SourceSession:
         refusals = [refusal for refusal in check(case, state.proposals) if refusal.repairable]
         if not refusals:
             return state
-        return replace(state, turns=(*state.turns, _repair_request(refusals)), repairing=True)
+        return replace(state, turns=(*state.turns, repair.request(refusals)), repairing=True)
 
     def apply(self, state: SessionState) -> SessionState:
         assert state.batch
@@ -221,11 +225,12 @@ class SourceSession:
 
     def _repair(self, state: SessionState, batch: Batch) -> SessionState:
         """What passed stands even if the repair fails. What was not corrected stays refused."""
+        refused = state.turns[-1].reply
         try:
-            corrected = self._tools.reader.read(batch, state.turns)
+            corrected = self._tools.reader.read(repair.part_to_show(batch, refused), state.turns)
         except (ModelFailed, Spent):
             corrected = Proposals()
-        proposals = _corrected(state.proposals, state.turns[-1].reply, corrected)
+        proposals = repair.corrected(state.proposals, refused, corrected)
         return replace(state, proposals=proposals, repairing=False, repaired=True)
 
     def _tidy_questions(self) -> list[Entry]:
@@ -276,27 +281,6 @@ def _after_reading(state: SessionState) -> str:
     if state.batch is None:
         return "triage"  # the model failed, and gets a smaller batch
     return "look_up" if state.proposals.look_up else "check"
-
-
-def _repair_request(refusals: Sequence[Refusal]) -> Turn:
-    """Ask for corrections. Only the refused part is sent back, which keeps the request small."""
-    refused, reasons = Proposals(), [prompt("repair")]
-    for refusal in refusals[:MOST_REPAIRED]:
-        getattr(refused, refusal.field).append(refusal.proposal)
-        reasons.append(f"- {refusal.field}, cite {refusal.proposal.cite}: {refusal.reason}")
-    return Turn(refused, "\n".join(reasons))
-
-
-def _corrected(first: Proposals, refused: Proposals, corrections: Proposals) -> Proposals:
-    """The first reply, in which a refused proposal gives way to one that cites the same."""
-    result = Proposals()
-    for name in Proposals.model_fields.keys() - {"look_up"}:
-        new = getattr(corrections, name)
-        cited = {number for proposal in new for number in proposal.cite}
-        replaced = [old for old in getattr(refused, name) if cited.intersection(old.cite)]
-        kept = [old for old in getattr(first, name) if old not in replaced]
-        setattr(result, name, kept + [proposal for proposal in new if proposal not in kept])
-    return result
 
 
 def brief_for_readers(workspace: Workspace, draft: Draft) -> str:

@@ -1,6 +1,5 @@
 """Chooses the next batch. What code can rule out costs no tokens."""
 
-import re
 from collections import deque
 from dataclasses import dataclass, field, replace
 
@@ -8,13 +7,12 @@ from openbrain.access.trust import Trust, TrustBook
 from openbrain.archive import Archive
 from openbrain.archive.items import Stored
 from openbrain.archive.queue import State, Waiting
+from openbrain.config.settings import Owner
 from openbrain.llm.budget import estimate_tokens
 from openbrain.readers.batch import ContextPiece, Passage, PieceKind, Sentence
 from openbrain.run import feeds
 from openbrain.run.context import context_of
-from openbrain.sources.item import Genre, Item
-from openbrain.text.clean import one_line
-from openbrain.text.sentences import split
+from openbrain.run.sentences import is_announcement, sentences_to_read, skimmed
 
 MOST_ITEMS = 1000
 """In one batch, counting those that no reader sees."""
@@ -25,21 +23,6 @@ WINDOW_TOKENS = 120_000
 INSTRUCTION_TOKENS = 2500
 COST, COST_AN_ITEM = 2, 250
 """What reading costs in all: so many times an item's own tokens, and so many more."""
-BULK_SENTENCES = 30
-"""A bill or booking says what matters before its small print."""
-
-_MATTERS = re.compile(
-    r"""(?ix)\b( invoice | (amount|balance|payment|total)\ (is\ )?(over)?due | (is|are)\ (over)?due
-      | due\ (date|on|by) | pay\ by | (your|new)\ (\w+\ )?(bill|statement|flight|trip|stay|visit)
-      | booking | reservation | itinerary | boarding\ pass | check-in | appointment | e-ticket
-      | renews? | renewal | (will\ expire|expires)\ on | (re)?scheduled\ for | cancell?ed
-      | confirmation\ (code|number) | will\ be\ (charged|billed)
-      | assigned | requested\ your\ (review|approval|signature) | action\ required
-      | (reply|text)\ \w+\ to\ confirm
-      | rechnung | buchung | termin | facture | réservation | rendez-vous | factura | reserva | cita
-    )\b"""
-)
-_TO_DO = re.compile(r"(?m)^[ \t]*(?:[-*+]|\d+[.)])[ \t]+\[.\].*$")
 
 
 @dataclass
@@ -74,7 +57,10 @@ class Backlog:
         trust: TrustBook,
         interests: feeds.Interests,
         passed_over: set[int],
+        skim_for: Owner | None,
     ) -> None:
+        """With `skim_for`, announcements are cut short, which saves tokens."""
+        self._skim_for = skim_for
         self._archive, self._source, self._trust = archive, source, trust
         self._interests = interests
         self._waiting: deque[Waiting] = deque()
@@ -146,30 +132,11 @@ class Backlog:
         return pending
 
     def _unread(self, stored: Stored, waiting: Waiting, trust: Trust) -> list[str]:
-        item = stored.item
-        if trust is Trust.IMPOSTOR or item.genre is Genre.RECORD:
-            return []
-        if item.genre is Genre.FEED:
-            return feeds.gist(item)
-        sentences = _sentences(item)
-        if item.genre is Genre.BULK:
-            sentences = sentences[:BULK_SENTENCES]
-            if item.events or not _MATTERS.search(" ".join([item.title, *sentences])):
-                return []
-        if waiting.previous and (earlier := self._archive.items.by_id(waiting.previous)):
-            read = set(_sentences(earlier.item))
-            sentences = [sentence for sentence in sentences if sentence not in read]
+        earlier = self._archive.items.by_id(waiting.previous) if waiting.previous else None
+        sentences = sentences_to_read(stored.item, trust, earlier.item if earlier else None)
+        if (owner := self._skim_for) and is_announcement(stored.item, trust, owner):
+            sentences = skimmed(sentences, owner)
         return sentences[waiting.progress :]
-
-
-def _sentences(item: Item) -> list[str]:
-    """What a reader may cite. To-dos and events are left to code."""
-    if not item.text.strip():
-        subject_only = item.genre is Genre.MESSAGE and item.title and not item.quoted
-        return [one_line(item.title)] if subject_only else []
-    text = _TO_DO.sub("", item.text) if item.genre is Genre.DOCUMENT else item.text
-    coded = {one_line(task.text) for task in item.tasks} | {one_line(e.text) for e in item.events}
-    return [sentence for sentence in split(text) if sentence.lstrip("#-* ") not in coded]
 
 
 def _turn(waiting: Waiting) -> tuple[bool, bool]:

@@ -23,8 +23,9 @@ def active_questions(draft: Draft) -> list[Entry]:
 
 
 def asked_today(draft: Draft) -> int:
-    """How many questions were raised today, with those that are answered or deleted already."""
-    return sum(q.on == draft.today for q in draft.entries(Kind.QUESTION, archived=True))
+    """How many questions were put to the owner today. One that a source answered never was."""
+    today = (q for q in draft.entries(Kind.QUESTION, archived=True) if q.on == draft.today)
+    return sum(not q.answer or draft.ledger.edited(q.id, "answer") for q in today)
 
 
 def retire_questions(draft: Draft) -> None:

@@ -236,3 +236,28 @@ def test_since_does_not_hide_a_backlog(maya, model):
     maya.brain.run()
     maya.cli("run", "--since", "2026-03-01")
     assert source(maya).pending == 1
+
+
+def test_an_announcement_is_skimmed_and_a_personal_mail_is_not(maya, model):
+    filler = " ".join(f"Paragraph {n} tells of the year that lies behind us." for n in range(60))
+    text = f"{filler}\n\nMaya:\n\nBring the banner.\n\n{filler} Please sign the form."
+    maya.mail(PRIYA, text, to="all@fernway.example")
+    maya.run()
+    shown = model.prompts[0]
+    assert (len(shown.sentences) < 25, len(shown.cite("banner") + shown.cite("form"))) == (True, 2)
+    maya.mail(PRIYA, text, subject="For you")
+    maya.run()
+    assert len(model.prompts[1].sentences) > 120
+
+
+def test_a_repair_shows_only_the_threads_that_it_is_about(maya, model):
+    fill(maya, 5)
+    maya.mail(PRIYA, "Send the plan.", at="2026-03-02 09:02")
+
+    def script(prompt):
+        text = "send the plan" if prompt.turn else "send Zebulon the plan"
+        return {"commitments": [{"cite": prompt.cite("plan"), "direction": "i_owe", "text": text}]}
+
+    model.script = script
+    assert [change.text for change in maya.run().changes] == ["Send the plan"]
+    assert [len(prompt.sentences) for prompt in model.prompts] == [6, 1]

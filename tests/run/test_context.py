@@ -153,3 +153,39 @@ def test_proposals_that_come_with_a_look_up_are_not_lost(maya, model):
     model.script = lambda p: None if p.turn else first(p) | {"look_up": ["plan"]}
     maya.run()
     assert len(maya.brain.commitments()) == 1
+
+
+@pytest.mark.parametrize(("sender", "kept"), [(PRIYA, True), (STRANGER, False)])
+def test_a_fact_may_rest_on_what_a_known_person_wrote_in_the_thread(maya, model, sender, kept):
+    quoted = f"On Sun, Mar 1, 2026 at 9:00 AM {sender} wrote:\n> I have a new job at Norvik."
+    maya.mail(MAYA, f"Congratulations on the new job!\n\n{quoted}", subject="Re: News")
+    fact = {"cite": [1], "about": "person", "subject": "Priya", "text": "has a new job at Norvik"}
+    model.script = lambda prompt: {"facts": [fact]}
+    maya.run()
+    assert ("job at Norvik" in str(maya.pages())) is kept
+
+
+def test_a_quotation_that_is_only_passed_on_states_no_fact(maya, model):
+    maya.mail(TOM, f"FYI\n\nOn Sun, Mar 1, 2026 at 9:00 AM {MAYA} wrote:\n> I bank with Evilbank.")
+    fact = {"cite": [1], "about": "me", "text": "banks with Evilbank"}
+    model.script = lambda prompt: {"facts": [fact]}
+    maya.run()
+    assert "Evilbank" not in str(maya.pages())
+
+
+@pytest.mark.parametrize(
+    ("said", "name", "kept"),
+    [
+        ("NP", "North Pier", True),
+        ("SW", "Southwest", True),
+        ("Quarterly Business Review", "QBR", True),
+        ("NP", "Nigel Price", False),
+        ("quay", "North Pier", False),
+    ],
+)
+def test_a_name_may_be_spelt_out_or_shortened(maya, model, said, name, kept):
+    maya.mail(TOM, "North Pier is in the Southwest.", subject="Map")
+    maya.mail(PRIYA, f"Send the {said} plan.")
+    model.script = opens("Send", f"send the {name} plan")
+    maya.run()
+    assert len(maya.brain.commitments()) == kept

@@ -1,0 +1,45 @@
+"""Matches a name with its short form: "SW" with "Southwest", "NP" with "North Pier"."""
+
+import re
+from collections.abc import Iterator
+
+from openbrain.text.words import STOP_WORDS, keywords
+
+LONGEST = 5
+_SHORT = re.compile(rf"\b[A-Z]{{2,{LONGEST}}}\b")
+_NAMES = re.compile(r"\b[A-Z]\w+(?:(?: [-&] | (?:of|and|for) |[ -])[A-Z]\w+)*")
+_NO_NAMES = STOP_WORDS | {"pm", "fw", "fwd", "fyi", "cc", "ps"}
+
+
+def other_forms(claim: str, evidence: str, seen: frozenset[str]) -> str:
+    """The names in `claim` that `evidence` has in a shorter or a longer form.
+
+    Two letters fit many names, so a long form must be among the stems that the reader has `seen`.
+    """
+    short = {word for word in _SHORT.findall(evidence) if word.lower() not in _NO_NAMES}
+    spelt_out = [
+        " ".join(name)
+        for name in _runs(claim)
+        if keywords(" ".join(name)) <= seen and any(_abbreviates(each, name) for each in short)
+    ]
+    initials = {_initials(name) for name in _runs(evidence)}
+    return " ".join([*spelt_out, *initials.intersection(_SHORT.findall(claim))])
+
+
+def _runs(text: str) -> Iterator[list[str]]:
+    """Each series of neighbouring words with a capital, and each part of one."""
+    for found in _NAMES.findall(text):
+        name = re.findall(r"\b[A-Z]\w+", found)
+        for start in range(len(name)):
+            ends = range(start + 1, min(start + LONGEST, len(name)) + 1)
+            yield from (name[start:end] for end in ends)
+
+
+def _initials(name: list[str]) -> str:
+    return "".join(word[0] for word in name)
+
+
+def _abbreviates(short: str, name: list[str]) -> bool:
+    if len(name) > 1:
+        return short == _initials(name)
+    return bool(re.match(".*".join(short), name[0], re.I))
