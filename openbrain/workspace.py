@@ -74,9 +74,16 @@ def open_workspace(path: str | os.PathLike[str] | None = None) -> Iterator[Works
         settings = load_settings(home)
         if not home.archive.exists():
             shutil.rmtree(home.index, ignore_errors=True)  # it followed the archive that is gone
+        elif not home.archive.stat().st_size:
+            _refuse_emptied_archive(home)
         with closing(Archive(home.archive, lambda: _back_up(home))) as archive:
             wiki = Wiki(home.wiki, home.locks / "wiki", archive, settings)
-            yield Workspace(home, settings, archive, wiki)
+            workspace = Workspace(home, settings, archive, wiki)
+            if home.purging.exists():
+                from openbrain.forget.purge import resume
+
+                workspace = resume(workspace)
+            yield workspace
 
 
 @contextmanager
@@ -100,6 +107,17 @@ def storage_errors(home: Home) -> Iterator[None]:
         raise OpenBrainError(
             f"{place} cannot be used: {error.strerror or error}.", check
         ) from error
+
+
+def _refuse_emptied_archive(home: Home) -> None:
+    """SQLite takes an empty file for a new one. So it is only if no night has left a backup."""
+    from openbrain import backup
+
+    if backup.listed(home):
+        raise OpenBrainError(
+            f"{home.archive} is damaged: it is empty.",
+            "Run `openbrain restore`, or delete the file to fetch everything afresh.",
+        )
 
 
 def _back_up(home: Home) -> None:

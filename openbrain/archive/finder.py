@@ -93,9 +93,9 @@ class Finder:
         )
 
     def expired(self, stored_before: datetime) -> list[tuple[int, str]]:
-        """List the id and ref of feed and bulk items that were read, and that nobody saved."""
+        """List the id and ref of public posts that were read, and that nobody saved."""
         return self._db.execute(
-            f"""SELECT id, ref FROM items WHERE {_NO_MESSAGE} AND genre IN ('feed', 'bulk')
+            f"""SELECT id, ref FROM items WHERE {_NO_MESSAGE} AND genre = 'feed' AND url != ''
                 AND id NOT IN (SELECT item FROM queue WHERE state IN ('unread', 'reread'))
                 AND stored < ? AND origin != 'owner' AND weight < ?""",
             stored_before.timestamp(),

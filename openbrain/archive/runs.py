@@ -1,6 +1,7 @@
 """The record of runs: when, what each source cost, and what the checker refused."""
 
 import time
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -90,8 +91,20 @@ class Runs:
         sql = "SELECT DISTINCT reason FROM refusals WHERE item = ? LIMIT ?"
         return self._db.column(sql, item, most)
 
-    def clear_refusals(self) -> None:
-        self._db.execute("DELETE FROM refusals")
+    def all_refusals(self) -> list[tuple[int, int | None, str]]:
+        """List the row, item and proposal of every refusal."""
+        sql = "SELECT rowid, item, proposal || ' ' || reason FROM refusals"
+        return self._db.execute(sql).fetchall()
+
+    def delete_refusals(self, rows: Iterable[int]) -> None:
+        for row in rows:
+            self._db.execute("DELETE FROM refusals WHERE rowid = ?", row)
+
+    def scrub(self, cleaned: Callable[[str], str]) -> None:
+        """Clean the causes of runs that failed."""
+        for run, cause in self._db.execute("SELECT id, cause FROM runs").fetchall():
+            if cause and cleaned(cause) != cause:
+                self._db.execute("UPDATE runs SET cause = ? WHERE id = ?", cleaned(cause), run)
 
     def usage(self, run: int) -> dict[str, Usage]:
         rows = self._db.execute("SELECT source, tokens, cost FROM usage WHERE run = ?", run)

@@ -21,6 +21,7 @@ from openbrain.text.words import words
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Evidence, Kind, Status, entry_id
+from openbrain.wiki.forgotten import names_of_quote
 from openbrain.wiki.people import OWNER, People, name_of
 
 MOST_CITED = 4
@@ -119,7 +120,7 @@ class Case:
         if not feed and any(passage.item.genre is Genre.FEED for passage, _ in pairs):
             raise Refuse("a public post can only be a find", repairable=False)
         evidence = tuple(evidence_from(p.ref, p.item, p.trust, s.text) for p, s in pairs)
-        if self.draft.ledger.forgotten(*(f"{e.ref} {e.quote}" for e in evidence)):
+        if any(self.draft.ledger.forgotten(*names_of_quote(e.ref, e.quote)) for e in evidence):
             raise Refuse("the owner had it forgotten", repairable=False)
         return Cited(tuple(passage for passage, _ in pairs), evidence)
 
@@ -165,7 +166,7 @@ class Case:
             entry = replace(entry, unconfirmed=True)
         if borrowed.earlier and (stored := self.fetch(borrowed.earlier[0].ref)):
             piece, quote = borrowed.earlier
-            if self.draft.ledger.forgotten(f"{piece.ref} {quote}"):
+            if self.draft.ledger.forgotten(*names_of_quote(piece.ref, quote)):
                 raise Refuse("the owner had it forgotten", repairable=False)
             entry = self.supported(
                 entry, [evidence_from(piece.ref, stored.item, piece.trust, quote)]

@@ -15,6 +15,7 @@ from openbrain.text.clean import one_line, shorten
 from openbrain.text.words import keywords
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Basis, Direction, Entry, Evidence, Kind, Status, entry_id
+from openbrain.wiki.forgotten import names_of_quote
 
 SAME_TASK = 0.5
 LONGEST_QUOTE = 600
@@ -28,9 +29,11 @@ def note_tasks(case: Case, stored: Stored, trust: Trust, previous: Item | None) 
     for task in item.tasks if trust in (Trust.OWNER, Trust.KNOWN) else ():
         was = before.get(task.key)
         name = entry_id(Kind.COMMITMENT, "task", identity_of(item.kind, item.key), task.key)
-        if task == was or not keywords(task.text) or case.draft.ledger.forgotten(name):
+        if task == was or not keywords(task.text):
             continue
         evidence = evidence_from(stored.ref, item, trust, _quote(task))
+        if case.draft.ledger.forgotten(name, *names_of_quote(evidence.ref, evidence.quote)):
+            continue
         entry = case.draft.get(name) or _same_task(case, stored, trust, task, quotes)
         if entry:
             put_back = previous and not was and entry.status is Status.DROPPED

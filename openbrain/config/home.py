@@ -19,6 +19,8 @@ class Home:
         self.backups = self.path / "backups"
         self.secrets = self.path / "secrets"
         self.locks = self.path / "locks"
+        self.purging = self.path / "purging"
+        """There while a purge is unfinished."""
 
     def create(self) -> None:
         self.path.mkdir(parents=True, exist_ok=True)

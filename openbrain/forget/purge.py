@@ -1,8 +1,9 @@
 """Leaving no byte of what was forgotten. A marker file lets the next command finish the job."""
 
 import dataclasses
+import logging
 import shutil
-from pathlib import Path
+from contextlib import ExitStack
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from openbrain.archive import Archive
 from openbrain.config.files import PARTIAL, write_atomically
 from openbrain.config.home import Home
 from openbrain.config.locks import locked
-from openbrain.config.settings import Settings, Source, update_settings
+from openbrain.config.settings import Settings, Source, load_settings, update_settings
 from openbrain.errors import OpenBrainError
 from openbrain.forget import rewrite
 from openbrain.wiki import tombstones
@@ -25,18 +26,36 @@ IMPORTED_BRIEF = "INSTRUCTIONS.imported.md"
 
 _REWRITE = b"The history is still to be rewritten.\n"
 
+log = logging.getLogger(__name__)
+
 
 def begin(home: Home) -> None:
     """To be called before the ledger counts the purge."""
-    write_atomically(_marker(home), _REWRITE)
+    write_atomically(home.purging, _REWRITE)
 
 
 def history_is_clean(home: Home) -> None:
-    write_atomically(_marker(home), b"")
+    write_atomically(home.purging, b"")
 
 
 def is_unfinished(home: Home) -> bool:
-    return _marker(home).exists()
+    return home.purging.exists()
+
+
+def resume(workspace: Workspace) -> Workspace:
+    """Finish an interrupted purge, unless a process that will do so is at work."""
+    home = workspace.home
+    with ExitStack() as held:
+        try:
+            held.enter_context(locked(home, "run", 0))
+        except OpenBrainError:
+            return workspace
+        try:
+            finish(workspace)
+            log.warning("A purge had been interrupted, and is now finished.")
+        except OpenBrainError as error:
+            log.warning("A purge is unfinished. %s", error)
+    return dataclasses.replace(workspace, settings=load_settings(home))
 
 
 def finish(workspace: Workspace) -> None:
@@ -49,7 +68,7 @@ def finish(workspace: Workspace) -> None:
             present = draft.ledger
             scrub_instructions(workspace, draft)
         wiki.git.clear_locks()
-        if _marker(home).read_bytes():
+        if home.purging.read_bytes():
             rewrite.rewrite(wiki.git, present, workspace.settings.now())
             history_is_clean(home)
         rewrite.prune(wiki.git)
@@ -59,7 +78,7 @@ def finish(workspace: Workspace) -> None:
     if home.index.exists():
         search.purge(workspace)
     backup.make(home)
-    _marker(home).unlink()
+    home.purging.unlink()
 
 
 def scrub_instructions(workspace: Workspace, draft: Draft) -> None:
@@ -125,10 +144,6 @@ def _delete_copies(home: Home) -> None:
             shutil.rmtree(folder)
     for copy in (home.path / IMPORTED_BRIEF, *home.wiki.rglob(f".*{PARTIAL}")):
         copy.unlink(missing_ok=True)
-    for log in home.logs.glob("*"):
-        if log.is_file():
-            log.write_bytes(b"")  # a job may have it open
-
-
-def _marker(home: Home) -> Path:
-    return home.path / "purging"
+    for file in home.logs.glob("*"):
+        if file.is_file():
+            file.write_bytes(b"")  # a job may have it open

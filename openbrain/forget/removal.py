@@ -7,6 +7,7 @@ from functools import partial
 
 from openbrain.archive import Archive
 from openbrain.sources.item import Genre, Item, Origin
+from openbrain.text.words import keywords
 from openbrain.views.subjects import SUMMARY
 from openbrain.wiki import forgotten, layout, tombstones
 from openbrain.wiki.draft import Draft
@@ -39,6 +40,8 @@ class Removal:
     pages: list[str] = field(default_factory=list)
     texts: dict[str, str] = field(default_factory=dict)
     """Every page that stays."""
+    refusals: list[int] = field(default_factory=list)
+    """The rows of refused proposals that may repeat what goes."""
     options: list[tuple[str, str]] = field(default_factory=list)
     """Each source and option in which a forgotten address outlasts a purge."""
 
@@ -50,6 +53,7 @@ def survey(workspace: Workspace, draft: Draft, before: Ledger) -> Removal:
     _survey_items(workspace, draft, removal, openings)
     _survey_copies(workspace.archive, draft.ledger, removal, openings)
     _survey_wiki(draft, before, removal)
+    _survey_refusals(workspace.archive, draft.ledger, removal)
     return removal
 
 
@@ -101,6 +105,7 @@ def _survey_items(workspace: Workspace, draft: Draft, removal: Removal, found: _
                 ledger.forget(stored.ref)
             if item.genre is Genre.MESSAGE and item.threads:
                 ledger.forget(forgotten.replies_to(item.kind, item.threads[0]))
+            ledger.forget(forgotten.content_of(item) or identity)
             found.add(item.text)
             removal.items[stored.id] = f"{item.at:%Y-%m-%d}  {stored.ref}  {item.title}"
             removal.places |= {item.path, item.key} - {""}
@@ -164,6 +169,28 @@ def _is_spent(was: Page, left: Page, removal: Removal) -> bool:
     return removal.strangers.issuperset(addresses) if addresses else bool(was.entries)
 
 
+def _survey_refusals(archive: Archive, ledger: Ledger, removal: Removal) -> None:
+    """A proposal may repeat, in other words, anything that the reader had looked up.
+
+    So it goes if it has a word of what goes that its own item lacks.
+    """
+    said = (f"{e.text} {e.answer} {e.party.name if e.party else ''}" for e in removal.entries)
+    going = set(keywords(" ".join(said)))
+    cited = {each.ref for entry in removal.entries for each in entry.evidence}
+    for stored in filter(None, map(archive.items.by_id, removal.items)):
+        going |= _keywords_of(stored.item)
+    for row, number, text in archive.runs.all_refusals():
+        stored = archive.items.by_id(number) if number else None
+        own = _keywords_of(stored.item) if stored else set()
+        repeats = (keywords(text) & going) - own or forgotten.text_left(text, ledger) != text
+        if repeats or (stored and stored.ref in cited):
+            removal.refusals.append(row)
+
+
+def _keywords_of(item: Item) -> set[str]:
+    return set(keywords(" ".join([item.title, item.text, *(p.name for p in item.people)])))
+
+
 def _clear_archive(archive: Archive, ledger: Ledger, removal: Removal) -> None:
     cleaned = partial(forgotten.text_left, ledger=ledger)
     archive.items.delete(removal.items)
@@ -174,6 +201,6 @@ def _clear_archive(archive: Archive, ledger: Ledger, removal: Removal) -> None:
             archive.people.remove_contact(contact.address)
         elif cleaned(contact.name) != contact.name:
             archive.people.clear_name(contact.address)
-    # A refused proposal may repeat anything that the reader had looked up.
-    archive.runs.clear_refusals()
+    archive.runs.delete_refusals(removal.refusals)
+    archive.runs.scrub(cleaned)
     archive.sources.scrub(cleaned, removal.places)

@@ -12,6 +12,7 @@ from openbrain.errors import OpenBrainError, UsageError
 from openbrain.forget import purge
 from openbrain.forget.removal import Removal, carry_out, survey
 from openbrain.search.reading import Library
+from openbrain.sources.item import Genre
 from openbrain.text.words import fold
 from openbrain.wiki import forgotten, layout, tombstones
 from openbrain.wiki.draft import Draft
@@ -87,20 +88,25 @@ def _mark_ref(workspace: Workspace, draft: Draft, ref: str) -> None:
         return
     target = Library(workspace, OWNER).find(ref)
     if isinstance(target, Page):
-        _mark_page(draft, target)
+        _mark_page(workspace, draft, target)
     elif isinstance(target, Entry):
-        _mark_entry(draft, target)
+        _mark_entry(workspace, draft, target)
     else:
         draft.ledger.forget(target.ref)
 
 
-def _mark_entry(draft: Draft, entry: Entry) -> None:
+def _mark_entry(workspace: Workspace, draft: Draft, entry: Entry) -> None:
+    """A document gets a new ref when it is edited or moved, so its sentence is known by itself."""
     draft.ledger.forget(entry.id)
     for cited in entry.evidence:
-        draft.ledger.forget(f"{cited.ref} {cited.quote}")
+        here, anywhere = forgotten.names_of_quote(cited.ref, cited.quote)
+        draft.ledger.forget(here)
+        stored = workspace.archive.items.get(cited.ref)
+        if stored and stored.item.genre is Genre.DOCUMENT:
+            draft.ledger.forget(anywhere)
 
 
-def _mark_page(draft: Draft, page: Page) -> None:
+def _mark_page(workspace: Workspace, draft: Draft, page: Page) -> None:
     if addresses := forgotten.addresses_of(page):
         raise UsageError(
             f"{page.path} is written afresh from that person's mail.",
@@ -109,7 +115,7 @@ def _mark_page(draft: Draft, page: Page) -> None:
     if page.path in (*layout.CORE, layout.TODAY) or layout.is_listing(page.path):
         raise UsageError(f"{page.path} is one of the main pages.", "Forget its entries by id.")
     for entry in page.entries.values():
-        _mark_entry(draft, entry)
+        _mark_entry(workspace, draft, entry)
     tombstones.forget_page(draft.ledger, page.path)
 
 
@@ -133,7 +139,7 @@ def _mark_person(workspace: Workspace, draft: Draft, typed: str) -> None:
     for entry in draft.entries(archived=True):
         party = entry.party
         if party and not party.address and (fold(party.name) in names or party.page == page != ""):
-            _mark_entry(draft, entry)
+            _mark_entry(workspace, draft, entry)
 
 
 def _source_name(workspace: Workspace, draft: Draft, typed: str) -> str:

@@ -45,6 +45,7 @@ def rewrite(git: Git, present: Ledger, now: datetime) -> None:
     stream = [line for command in _commands(exported) for line in cleaner.cleaned(command)]
     # History loses generated text, so one more commit makes the head equal to the files again.
     stream.append(_commit(git, "Purge", now, [], tree))
+    git.forget_head()
     git.run("fast-import", "--quiet", "--force", "--done", stdin=b"".join([*stream, b"done\n"]))
 
 
@@ -52,7 +53,9 @@ def reparent(git: Git, message: str, now: datetime, parents: Sequence[str]) -> N
     """Commit the head's files again, as a child of these commits alone."""
     tree = git.text("rev-parse", "HEAD^{tree}").strip()
     stream = _commit(git, message, now, parents, tree) + b"done\n"
+    git.forget_head()
     git.run("fast-import", "--quiet", "--force", "--done", stdin=stream)
+    git.note_head()
 
 
 def prune(git: Git) -> None:
@@ -64,6 +67,7 @@ def prune(git: Git) -> None:
     for file in [file for pattern in _LEFTOVERS for file in git.store.glob(pattern)]:
         file.unlink()
     git.follow_head()
+    git.note_head()
     git.run("reflog", "expire", "--expire=now", "--expire-unreachable=now", "--all")
     git.run("gc", "--quiet", "--force", "--prune=now")
     # What a killed repack left. Until now, git may have been reading objects from it.

@@ -18,6 +18,7 @@ from openbrain.archive import Archive
 from openbrain.config.settings import Source
 from openbrain.errors import OpenBrainError
 from openbrain.llm.budget import Budget
+from openbrain.run import wrong_clock
 from openbrain.run.consolidate import consolidate
 from openbrain.run.gather import Intake, connector_errors, follow_settings
 from openbrain.run.logs import logging_to
@@ -84,6 +85,7 @@ def _night(
 ) -> RunReport:
     settings, archive = workspace.settings, workspace.archive
     with workspace.wiki.edit("Start the run") as draft:
+        wrong_clock.take_back(workspace, draft, number)
         pages.settle(workspace, draft)
         ledger, broken = draft.ledger, list(draft.problems.values())
     follow_settings(workspace)

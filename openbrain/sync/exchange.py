@@ -16,11 +16,11 @@ from openbrain.sync import marks, remote
 from openbrain.sync.channel import Channel, Held, SyncOptions
 from openbrain.sync.incoming import read_wiki
 from openbrain.sync.merging import Merge, Side
-from openbrain.wiki import forgotten, ledger, tombstones
+from openbrain.wiki import forgotten, layout, ledger, tombstones
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.git import Git
 from openbrain.wiki.ledger import Ledger
-from openbrain.wiki.page import revision_of
+from openbrain.wiki.page import Page, revision_of
 from openbrain.workspace import Workspace
 
 ATTEMPTS = 4
@@ -147,7 +147,7 @@ class _Exchange:
                 purge.scrub_instructions(self._workspace, draft)
             clear_for_others(self._workspace, draft)
             after = draft.save()
-            paths = {*before, *after} - {ledger.PATH}
+            paths = {*before, *after} - {ledger.PATH, layout.TODAY}
             self._synced.received |= {p for p in paths if before.get(p) != after.get(p)}
             if behind:
                 purge.begin(self._workspace.home)
@@ -207,8 +207,14 @@ class _Exchange:
         synced.in_the_clear = not (channel.is_encrypted or chosen)
 
     def _has_same_pages(self, theirs: str | None) -> bool:
+        """The generated part of `today.md` tells each machine's own health, so it never counts."""
         git = self._git
-        return bool(theirs and git.has(theirs) and git.tree(theirs) == git.tree(git.head()))
+        if not (theirs and git.has(theirs)):
+            return False
+        sides = (theirs, git.head())
+        there, here = (git.tree(commit) | {layout.TODAY: ""} for commit in sides)
+        today = git.read(f"{commit}:{layout.TODAY}" for commit in sides)
+        return there == here and len({Page(layout.TODAY, t or "").prose for t in today}) == 1
 
 
 def _restamp(draft: Draft) -> None:

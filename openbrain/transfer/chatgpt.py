@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,9 +10,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from openbrain.config.settings import Owner
-from openbrain.sources import Genre, Item, Origin, Person, Skip, digest
-from openbrain.sources.markdown import read_note
+from openbrain.sources import Item, Skip
 from openbrain.transfer import json_files
+from openbrain.transfer.chats import Chat, ChatTurn, chat_items
 
 FILE_NAME = re.compile(r"conversations[-_ (\d)]*\.json", re.I)
 """A large export is split into `conversations-000.json` and so on."""
@@ -74,30 +73,17 @@ def read(file: Path, owner: Owner) -> Iterator[Item | Skip]:
 
 
 def _items(conversation: _Conversation, owner: Owner, file: Path, saved: float) -> Iterator[Item]:
-    """One item for each turn of the owner's, with the answers to it as quoted text."""
     name, shown = conversation.conversation_id or conversation.id or "", _shown(conversation)
+    turns = []
     for node, (first, *rest) in _turns(conversation.mapping).items():
         own = first.author.role == "user"
-        note = read_note(first.text if own else "", owner.name)
         answers = [message.text for message in (rest if own else [first, *rest])]
-        quoted = "\n\n".join(filter(None, [note.quoted, *answers]))
-        if note.text or quoted:
-            seconds = first.create_time or conversation.create_time or saved
-            yield Item(
-                kind="agent",
-                key=digest("chatgpt", name, node, length=26),
-                at=datetime.fromtimestamp(int(seconds), owner.zone),
-                title=f"ChatGPT: {conversation.title or 'Untitled'}",
-                text=note.text,
-                quoted=quoted,
-                author=Person(name=owner.name if own else "ChatGPT"),
-                origin=Origin.OWNER if own else Origin.OTHER,
-                # A turn that the owner edited away is no longer their word.
-                genre=Genre.MESSAGE if own and node in shown else Genre.RECORD,
-                threads=(f"chatgpt {name or conversation.title}",),
-                url=f"https://chatgpt.com/c/{name}" if name else "",
-                path=str(file),
-            )
+        seconds = first.create_time or conversation.create_time or saved
+        turns.append(
+            ChatTurn(node, seconds, first.text if own else None, answers, node not in shown)
+        )
+    chat = Chat("ChatGPT", name, conversation.title or "", "https://chatgpt.com/c/")
+    return chat_items(chat, turns, owner, file)
 
 
 def _turns(nodes: dict[str, _Node]) -> dict[str, list[_Message]]:

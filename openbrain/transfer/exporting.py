@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
-from openbrain.access.audience import OWNER, Audience
+from openbrain.access.audience import OWNER, PUBLIC, Audience
 from openbrain.actions import loops
 from openbrain.errors import UsageError
 from openbrain.transfer import commitments, own_format
@@ -37,7 +37,9 @@ def write(workspace: Workspace, out: BinaryIO, format: str, audience: Audience) 
     if format == "csv":
         out.write(commitments.as_csv(listed).encode())
     else:
-        out.write(commitments.as_icalendar(listed, workspace.settings.now()))
+        shared = {loop.id for loop in loops.commitments(workspace, PUBLIC, all=True)}
+        private = {loop.id for loop in listed} - shared
+        out.write(commitments.as_icalendar(listed, workspace.settings.now(), private))
     if hidden := len(loops.commitments(workspace, OWNER, all=True)) - len(listed):
         log.warning("Left out as private: %d. `--with-private` adds them.", hidden)
 

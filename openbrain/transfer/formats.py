@@ -19,7 +19,7 @@ from openbrain.run.gather import BEGINNING
 from openbrain.sources import Context, Item, Skip, registry
 from openbrain.sources.folders import File, Folder, is_visible
 from openbrain.sources.mail.files import messages
-from openbrain.transfer import chatgpt, json_files, memories, notion, own_format, zips
+from openbrain.transfer import chatgpt, claude, json_files, memories, notion, own_format, zips
 
 _MAIL = (".eml", ".emlx", ".mbox", ".mbx")
 _UNPACKED = (*_MAIL, *memories.MARKDOWN, ".html", ".csv", ".json", ".zip")
@@ -68,8 +68,9 @@ def _unwrap(contents: "_Contents", scratch: Path) -> Foreign | Path:
             damage = "".join(f" {skip.where}: {skip.reason}" for skip in unpacker.skips[:1])
             raise OpenBrainError(
                 f"{contents.given} is not in a format that can be imported.{damage}",
-                "Give an export of OpenBrain, Notion, ChatGPT or Mnemosyne, mbox or .eml mail, or "
-                "Markdown memories. For calendars, feeds and transcripts, use `source add`.",
+                "Give an export of OpenBrain, Notion, ChatGPT, Claude or Mnemosyne, mbox or .eml "
+                "mail, or Markdown memories. For calendars, feeds and transcripts, use "
+                "`source add`.",
             )
         if depth < zips.MAX_DEPTH:
             (folder := scratch / str(depth)).mkdir()
@@ -104,6 +105,8 @@ class _Contents:
         if self._starts_with(b"{", b"[") and not self._ending(*memories.MARKDOWN, ".csv"):
             return self._json(self.root)
         if chats := [f for f in self._files if chatgpt.FILE_NAME.fullmatch(f.path.name)]:
+            if len(chats) == 1 and (found := self._json(chats[0].path)):
+                return found
             return Foreign("chatgpt", _each(chats, self._conversations))
         markdown = self._ending(*memories.MARKDOWN)
         pages = [f for f in self._files if notion.FILE_NAME.fullmatch(f.path.name)]
@@ -114,8 +117,8 @@ class _Contents:
         if markdown:
             return Foreign("memories", _each(markdown, self._memory))
         exports = self._ending(".json")
-        found = (self._json(file.path) for file in exports if len(exports) <= _MOST_JSON_FILES)
-        return next(filter(None, found), None)
+        each = (self._json(file.path) for file in exports if len(exports) <= _MOST_JSON_FILES)
+        return next(filter(None, each), None)
 
     def placed(self, found: Item | Skip) -> Item | Skip:
         """With a path that leads to what the owner gave, and not to a scratch folder."""
@@ -132,6 +135,8 @@ class _Contents:
             return file
         if memories.MNEMOSYNE_KEY in keys:
             return Foreign("mnemosyne", memories.read_mnemosyne(file, owner, self.context.now))
+        if claude.KEY in keys:
+            return Foreign("claude", claude.read(file, owner))
         return Foreign("chatgpt", chatgpt.read(file, owner)) if "item.mapping" in keys else None
 
     def _conversations(self, file: File) -> Iterator[Item | Skip]:

@@ -2,10 +2,11 @@
 
 from msgspec.structs import replace
 
-from openbrain.config.settings import Limits, Private, Search, Settings, Source
+from openbrain.config.settings import Client, Limits, Private, Search, Settings, Source
 from openbrain.sources import imported
+from openbrain.text.redact import REDACTED
 
-_LEFT_ALONE = ("model", "search", "tracing", "schedule", "clients")
+_LEFT_ALONE = ("model", "search", "tracing", "schedule")
 
 
 def first(theirs: Settings) -> Settings:
@@ -24,17 +25,40 @@ def merged(ours: Settings, theirs: Settings) -> Settings:
         for source in theirs.sources
         if source.name.casefold() not in names
     )
-    private = {
-        part: tuple(dict.fromkeys(getattr(ours.private, part) + getattr(theirs.private, part)))
-        for part in Private.__struct_fields__
-    }
     return replace(
         ours,
         language=ours.language or theirs.language,
         limits=theirs.limits if ours.limits == Limits() else ours.limits,
         sources=(*ours.sources, *added),
-        private=Private(**private),
+        private=_private_in_either(ours, theirs),
+        clients=_limits_of_both(ours, theirs),
     )
+
+
+def with_limits_of(old: Settings, now: Settings) -> Settings:
+    """Return a backup's settings with all that is private, excluded or denied `now`."""
+    excluded = {source.name: source.exclude for source in now.sources}
+    sources = tuple(
+        replace(s, exclude=tuple(dict.fromkeys((*s.exclude, *excluded.get(s.name, ())))))
+        for s in old.sources
+    )
+    private, clients = _private_in_either(now, old), _limits_of_both(now, old)
+    return replace(old, sources=sources, private=private, clients=clients)
+
+
+def _private_in_either(ours: Settings, theirs: Settings) -> Private:
+    lists = {
+        part: tuple(dict.fromkeys(getattr(ours.private, part) + getattr(theirs.private, part)))
+        for part in Private.__struct_fields__
+    }
+    return Private(**lists)
+
+
+def _limits_of_both(ours: Settings, theirs: Settings) -> tuple[Client, ...]:
+    """A client that only they know keeps its limits, but gains no sight of what is private."""
+    known = {client.name.casefold() for client in ours.clients}
+    others = (replace(c, private=False) for c in theirs.clients if c.name.casefold() not in known)
+    return (*ours.clients, *(client for client in others if client != Client(name=client.name)))
 
 
 def notices(ours: Settings, theirs: Settings) -> list[str]:
@@ -57,6 +81,11 @@ def notices(ours: Settings, theirs: Settings) -> list[str]:
 
 
 def _paused(source: Source) -> str:
+    if left_out := [key for key, value in source.options.items() if REDACTED in value]:
+        return (
+            f"The source {source.name} is paused, and the export left out its secret. Run "
+            f"`openbrain source edit {source.name} --set {left_out[0]}=...`, then resume it."
+        )
     options = "".join(f", {key}={value}" for key, value in source.options.items())
     return (
         f"The source {source.name} ({source.kind}{options}) is paused. "

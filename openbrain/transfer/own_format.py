@@ -1,6 +1,5 @@
 """OpenBrain's own export: one JSON object. Every later release reads every earlier version."""
 
-import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,22 +7,20 @@ from typing import Annotated, Any, BinaryIO, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from openbrain.archive import Archive
 from openbrain.archive.queue import Queued
 from openbrain.config.settings import FORMAT_VERSION as SETTINGS_VERSION
-from openbrain.config.settings import Name, Settings, Source
+from openbrain.config.settings import Name, Settings
 from openbrain.errors import OpenBrainError
 from openbrain.sources import Item
-from openbrain.text.redact import REDACTED, redact
 from openbrain.transfer import json_files
+from openbrain.transfer.secret_settings import without_secrets
 from openbrain.workspace import Workspace
 
 VERSION_KEY = "openbrain_export"
 VERSION = 1
 
-_SIGN_IN = re.compile(r"(?<=://)[^/@\s]+(?=@)")
 _T = TypeVar("_T")
 
 
@@ -88,7 +85,7 @@ def write(workspace: Workspace, out: BinaryIO) -> None:
         head = {
             VERSION_KEY: VERSION,
             "exported": settings.now(),
-            "settings": replace(settings, sources=tuple(map(_without_secrets, settings.sources))),
+            "settings": without_secrets(settings),
             "brief": brief,
             "wiki": dict(sorted(draft.save().items())),
         }
@@ -112,9 +109,3 @@ def _histories(archive: Archive) -> Iterator[History]:
             for version in stored
         ]
         yield History(versions=versions, trashed=stored[-1].trashed)
-
-
-def _without_secrets(source: Source) -> Source:
-    """A command line or an address can hold a key, although settings are not meant to."""
-    options = {key: redact(_SIGN_IN.sub(REDACTED, value)) for key, value in source.options.items()}
-    return replace(source, options=options)

@@ -1,8 +1,7 @@
 """Putting a backup in the place of the brain, whatever state that is in."""
 
 import shutil
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,18 +9,20 @@ from openbrain import backup
 from openbrain import views as pages
 from openbrain.actions.waiting import between_runs
 from openbrain.backup import blocks
+from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
 from openbrain.config.locks import locked
+from openbrain.config.settings import load_settings, update_settings
 from openbrain.errors import OpenBrainError
 from openbrain.forget import purge
 from openbrain.forget.removal import carry_out, survey
-from openbrain.sync import remote
-from openbrain.wiki import files, ledger, tombstones
+from openbrain.transfer import merge_settings
+from openbrain.transfer.swap import present_part, swap
+from openbrain.wiki import files, ledger, rollback, tombstones
+from openbrain.wiki.draft import Draft
 from openbrain.wiki.git import OPENBRAIN, Commit, Git
 from openbrain.wiki.ledger import Ledger
 from openbrain.workspace import Workspace, open_workspace, storage_errors
-
-KEPT_REPLACED = 3
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Restored:
 
 
 def find(home: Home, name: str) -> Path:
-    """The backup with this name, day or path. With none, the newest."""
+    """Find the backup with this name, day or path. With none, the newest."""
     with storage_errors(home):
         for known in backup.listed(home):
             if name in ("", known.name, known.stem):
@@ -54,24 +55,44 @@ def restore(home: Home, chosen: Path) -> Restored:
         with between_runs(home):
             with locked(home, "backup"):
                 restored = _replace(home, chosen)
-            if not purge.is_unfinished(home):
-                return restored
-            with open_workspace(home.path) as workspace:
-                purge.finish(workspace)
-            return replace(restored, replaced=None)
+            if purge.is_unfinished(home):
+                _finish_purge(home, restored.replaced)
+            return restored
 
 
 def _replace(home: Home, chosen: Path) -> Restored:
+    for left in home.backups.glob("partial-*"):
+        shutil.rmtree(left)
     with TemporaryDirectory(prefix="partial-", dir=home.backups) as folder:
-        staged = Home(folder)
+        staged, wiki = Home(folder), present_part(home, home.wiki)
         blocks.unpack(chosen, staged.path)
         _unbundle(staged)
-        present = _present_ledger(home, chosen)
-        with open_workspace(staged.path) as workspace:
-            history = _bring_up_to(workspace, present)
-        tombstones.keep_spare(home, present)
-        with locked(home, "wiki"):
-            return Restored(_swap(home, staged), history)
+        present = _present_ledger(home, wiki, chosen)
+        with locked(home, "wiki"), locked(home, "settings"):
+            _keep_limits(staged, present_part(home, home.settings))
+            with open_workspace(staged.path) as workspace:
+                history = _bring_up_to(workspace, present, wiki)
+            tombstones.keep_spare(home, present)
+            return Restored(swap(home, staged), history)
+
+
+def _finish_purge(home: Home, replaced: Path | None) -> None:
+    """A purge deletes what was replaced. Its pages are put back, since they are clean already."""
+    kept = (replaced or home.backups) / home.wiki.name
+    pages = files.read_files(kept)
+    with open_workspace(home.path) as workspace:
+        purge.finish(workspace)
+    for path, content in pages.items():
+        write_atomically(kept / path, content)
+
+
+def _keep_limits(staged: Home, present: Path) -> None:
+    """Keep what the settings now hold private, exclude or deny a client, if they can be read."""
+    try:
+        now = load_settings(Home(present.parent))
+    except OpenBrainError:
+        return
+    update_settings(staged, lambda old: merge_settings.with_limits_of(old, now))
 
 
 def _unbundle(staged: Home) -> None:
@@ -84,10 +105,10 @@ def _unbundle(staged: Home) -> None:
         git.follow_head()
 
 
-def _present_ledger(home: Home, chosen: Path) -> Ledger:
+def _present_ledger(home: Home, wiki: Path, chosen: Path) -> Ledger:
     """Every tombstone that can still be read, since any one place may be the damaged one."""
     copies = (
-        home.wiki / ledger.PATH,
+        wiki / ledger.PATH,
         *(f / tombstones.SPARE for f in (home.backups, chosen.parent)),
     )
     texts = [(files.read_file(copy) or b"").decode(errors="replace") for copy in copies]
@@ -96,8 +117,8 @@ def _present_ledger(home: Home, chosen: Path) -> Ledger:
     return present
 
 
-def _bring_up_to(workspace: Workspace, present: Ledger) -> bool:
-    """Apply the present tombstones. False means that the history had to go."""
+def _bring_up_to(workspace: Workspace, present: Ledger, wiki: Path) -> bool:
+    """Apply the present tombstones and marks. False means that the history had to go."""
     with workspace.wiki.edit("Restore a backup") as draft:
         before = Ledger(draft.ledger.text)
         tombstones.absorb(draft.ledger, [present])
@@ -106,6 +127,7 @@ def _bring_up_to(workspace: Workspace, present: Ledger) -> bool:
             draft.problems.clear()
             carry_out(workspace, draft, survey(workspace, draft, before))
             pages.refresh(workspace, draft)
+        rollback.keep_marks(draft, Draft(rollback.readable(files.read_files(wiki)), draft.today))
         if purged := tombstones.purges(present) - tombstones.purges(before):
             purge.scrub_instructions(workspace, draft)
     if not purged:
@@ -117,35 +139,3 @@ def _bring_up_to(workspace: Workspace, present: Ledger) -> bool:
     git.follow_head()
     purge.scrub(workspace.archive)
     return False
-
-
-def _swap(home: Home, staged: Home) -> Path | None:
-    """Each move is atomic, and after a crash between two the next restore starts over."""
-    _carry_over(home.wiki, staged.wiki)
-    earlier = sorted(home.backups.glob("replaced.*"), key=lambda kept: int(kept.suffix[1:]))
-    kept = home.backups / f"replaced.{int(earlier[-1].suffix[1:]) + 1 if earlier else 1}"
-    if home.index.exists():
-        shutil.rmtree(home.index)
-    parts = (home.wiki, *home.path.glob(f"{home.archive.name}*"), home.settings, home.brief)
-    for part in filter(Path.exists, parts):
-        kept.mkdir(exist_ok=True)
-        part.rename(kept / part.name)
-    for part in filter(Path.exists, (staged.archive, staged.wiki, staged.brief, staged.settings)):
-        part.rename(home.path / part.name)
-    if (staged.path / blocks.AUDIT).exists() and not (home.path / blocks.AUDIT).exists():
-        (staged.path / blocks.AUDIT).rename(home.path / blocks.AUDIT)  # it is never rolled back
-    if not kept.exists():
-        return None
-    for old in earlier[: 1 - KEPT_REPLACED]:
-        shutil.rmtree(old)
-    return kept
-
-
-def _carry_over(old: Path, new: Path) -> None:
-    """No backup holds an editor's settings or the remote of `sync`."""
-    for hidden in old.glob(".*"):
-        if hidden.name not in (".git", ".openbrain"):
-            copy = shutil.copytree if hidden.is_dir() else shutil.copy2
-            copy(hidden, new / hidden.name)
-    with suppress(OpenBrainError):  # git's own settings may be what is damaged
-        remote.configure(Git(new), remote.options_of(Git(old)))

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from msgspec import structs
 
 from openbrain.archive.items import identity_of
-from openbrain.sources.item import Item, Person
+from openbrain.sources.item import Genre, Item, Person
 from openbrain.text.words import keywords
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Evidence, Kind, answer_id, entry_id
@@ -44,6 +44,17 @@ def replies_to(kind: str, link: str) -> str:
 def quoted_in(item: Item) -> str:
     """The tombstone that takes the quoted history out of this item."""
     return f"quoted {identity_of(item.kind, item.key)}"
+
+
+def content_of(item: Item) -> str:
+    """The tombstone that knows a document under another name or path. Other items have none."""
+    words = " ".join([item.text, *(task.text for task in item.tasks)]).strip()
+    return f"content {words}" if item.genre is Genre.DOCUMENT and words else ""
+
+
+def names_of_quote(ref: str, quote: str) -> tuple[str, str]:
+    """The tombstones of a sentence in one item, and in any document of its kind."""
+    return f"{ref} {quote}", f"{ref.partition(':')[0]} {quote}"
 
 
 def addresses_of(page: Page) -> tuple[str, ...]:

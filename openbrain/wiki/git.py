@@ -10,6 +10,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from openbrain.config.files import write_atomically
 from openbrain.errors import OpenBrainError
 from openbrain.schedule import system
 
@@ -44,6 +45,8 @@ class Git:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.store = folder / ".git"
+        self._seen = self.store / "openbrain-last"
+        """Our last commit, by which a reset shows. Git itself would not keep it."""
         self._tree: tuple[str | None, dict[str, str]] = None, {}
 
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
@@ -90,6 +93,20 @@ class Git:
         """Return the last commit that OpenBrain made. Whatever differs from it is a hand edit."""
         own = ("--fixed-strings", f"--committer={OPENBRAIN}")
         return self.text("rev-list", "-1", "--ignore-missing", *own, "HEAD").strip() or None
+
+    def note_head(self) -> None:
+        write_atomically(self._seen, (self.head() or "").encode())
+
+    def forget_head(self) -> None:
+        """To be called before the history is rewritten on purpose."""
+        self._seen.unlink(missing_ok=True)
+
+    def reset_from(self, last_own: str | None) -> str | None:
+        """Return our last commit, if the owner has taken it out of the history."""
+        seen = self._seen.read_text("ascii", errors="replace") if self._seen.exists() else ""
+        if seen == last_own or not re.fullmatch("[0-9a-f]{40}", seen):
+            return None
+        return self.text("rev-list", "-1", "--ignore-missing", seen, "^HEAD").strip() or None
 
     def tree(self, commit: str | None) -> dict[str, str]:
         """Return the blob id of each path. The last tree asked for by its id is remembered."""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
-from openbrain.wiki import copies, files, forgotten, hand_edits, layout, ledger
+from openbrain.wiki import copies, files, forgotten, hand_edits, layout, ledger, rollback
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.git import Git, blob_id
 from openbrain.wiki.page import Page, revision_of
@@ -23,11 +23,20 @@ class Opened:
     """The texts before hand edits were filed."""
     clean: bool
     """Whether the files are as OpenBrain last committed them."""
+    notice: str = ""
 
 
 def open_wiki(git: Git, today: date, saved: Mapping[str, str]) -> Opened:
     """Read the wiki. The pages in `saved` count as edited to that text, from the latest version."""
     head = git.last_own()
+    opened = _compared_with(git, head, today, saved)
+    if lost := git.reset_from(head):
+        opened.notice, opened.clean = rollback.after_reset(git, lost, opened.draft), False
+        opened.draft.changes.clear()
+    return opened
+
+
+def _compared_with(git: Git, head: str | None, today: date, saved: Mapping[str, str]) -> Opened:
     tree = {path: blob for path, blob in git.tree(head).items() if files.is_tracked(path)}
     contents = files.read_files(git.folder)
     on_disk = {path: blob_id(content) for path, content in contents.items()}

@@ -5,6 +5,7 @@ to the archive. Files and commits follow. Whoever opens the wiki next finishes a
 crash left behind.
 """
 
+import logging
 import re
 import time
 from collections.abc import Iterator, Mapping
@@ -26,6 +27,8 @@ from openbrain.wiki.opening import Opened, open_wiki
 
 GIT_LOCK_SECONDS = 2
 """A live git process holds a lock on a repository this small for far less."""
+
+log = logging.getLogger(__name__)
 
 
 class Journal(msgspec.Struct):
@@ -92,6 +95,8 @@ class Wiki:
                 self._archive.set_note("journal", msgspec.json.encode(journal).decode())
         if journal.commits or journal.expected:
             self._finish(journal)
+        if opened.notice:
+            log.warning(opened.notice)
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -154,6 +159,7 @@ class Wiki:
                 else:
                     write_atomically(file, text.encode())
         self.git.follow_head()
+        self.git.note_head()
         self._archive.set_note("journal", None)
 
     def _outwait_git_locks(self) -> None:

@@ -11,6 +11,7 @@ import pytest
 
 from openbrain import backup
 from openbrain.actions.editing import editing
+from openbrain.archive.runs import Refused
 from openbrain.config.files import PARTIAL
 from openbrain.config.settings import Private, Source, load_settings
 from openbrain.forget import purge, rewrite
@@ -18,6 +19,7 @@ from openbrain.forget.request import Request, forget
 from openbrain.wiki.entries import Entry, Evidence
 from openbrain.wiki.forgotten import text_left
 from openbrain.wiki.ledger import Ledger
+from openbrain.wiki.tombstones import version_left
 from tests.forget.traces import on_pages, traces
 from tests.rig import MAYA, PRIYA, STRANGER, TOM
 
@@ -295,14 +297,14 @@ def test_an_editor_that_saves_an_old_copy_brings_nothing_back(maya, secret, flag
 
 
 @pytest.mark.parametrize("step", [(rewrite, "rewrite"), (rewrite, "prune"), (purge, "scrub")])
-def test_a_killed_purge_is_finished_by_the_next(maya, secret, step):
+def test_a_killed_purge_is_finished_by_the_next_command(maya, secret, step):
     name = ref(maya)
     backup.make(maya.home)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(*step, lambda *_: sys.exit(137))
         assert maya.cli("forget", name, "--purge", "--yes").code == 137
     assert traces(maya.home, "zanzibar")
-    forgets(maya, name, "--purge")
+    assert "now finished" in maya.cli("questions").err
     assert traces(maya.home, "zanzibar") == [] and loop(maya, "budget")
 
 
@@ -349,3 +351,44 @@ def test_an_excluded_sender_domain_or_label_is_never_stored(maya):
     maya.run()
     assert maya.brain.status().sources[0].items == 1
     assert traces(maya.home, "zanzibar", "wombat", "numbat", "quokka") == []
+
+
+def test_only_the_refusals_that_may_repeat_it_go(maya, secret):
+    proposals = {
+        "Send the travel budget": "budget",
+        "Budget for Zanzibar": "budget",
+        "X": "zanzibar",
+    }
+    refs = {text: ref(maya, word) for text, word in proposals.items()}
+    with maya.open() as workspace:
+        run = workspace.archive.runs.last().id
+        for text, cited in refs.items():
+            workspace.archive.runs.refuse(run, Refused("mail", cited, text, "it is vague"))
+    forgets(maya, ref(maya))
+    with maya.open() as workspace:
+        assert [r.proposal for r in workspace.archive.runs.refusals(run)] == [
+            "Send the travel budget"
+        ]
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_a_note_that_is_renamed_brings_back_nothing(maya, whole):
+    maya.note("todo.md", "- [ ] Call the zanzibar lawyer\n- [ ] Book the venue\n")
+    maya.run()
+    forgets(maya, ref(maya) if whole else loop(maya)["id"])
+    (maya.notes / "todo.md").rename(maya.notes / "old.md")
+    maya.run()
+    assert not on_pages(maya, "zanzibar") and bool(on_pages(maya, "venue")) != whole
+
+
+def test_no_old_version_of_any_page_shows_a_forgotten_person(maya, secret):
+    maya.mail(MAYA, "I'll send you the zanzibar maps by Monday.", subject="Maps")
+    maya.run()
+    forgets(maya, *PERSON)
+    present, shown = Ledger(maya.page(".openbrain/ledger")), ""
+    for commit in maya.git("rev-list", "HEAD").split():
+        then = maya.git("show", f"{commit}:.openbrain/ledger")
+        for path in maya.git("ls-tree", "-r", "--name-only", commit).split():
+            text = maya.git("show", f"{commit}:{path}")
+            shown += version_left(path, text, then, present) or ""
+    assert "budget" in shown and "priya" not in shown.lower() and "zanzibar" not in shown

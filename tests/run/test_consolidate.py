@@ -165,20 +165,3 @@ def test_only_its_own_firm_adds_to_a_strangers_booking_which_keeps_its_id(maya, 
         "info@pier.example",
     ]
     assert maya.page(LOGISTICS).count(" ^l-") == 2
-
-
-def test_bulk_mail_that_nothing_cites_is_deleted_after_ninety_days(maya, model):
-    for subject in ("Cited", "Unused"):
-        maya.mail("News <news@shop.example>", "Offers.", subject=subject, Precedence="bulk")
-    maya.mail("Sam <sam@elsewhere.example>", "Hello.", subject="Personal")
-    maya.run()
-
-    def stored():
-        with maya.open() as workspace:
-            return {each.item.title: each.ref for each in workspace.archive.items.all()}
-
-    maya.write("notes/mine.md", f"See {stored()['Cited']}.\n")
-    night(maya, "2026-05-31")
-    assert len(stored()) == 3
-    night(maya, "2026-06-02")
-    assert set(stored()) == {"Cited", "Personal"}

@@ -65,3 +65,18 @@ def test_wrong_usage_writes_nothing(maya):
     ):
         assert maya.cli("export", *arguments).code == 2
     assert list(maya.notes.iterdir()) == []
+
+
+def test_a_to_do_keeps_its_text_and_its_marks(maya):
+    typed = "- [ ] Buy milk ;-) · unconfirmed\n- [ ] Copy C:\\Notes · private\n"
+    maya.edit("## I owe\n", f"## I owe\n\n{typed}")
+    assert "Buy milk ;-)" in exported_csv(maya)
+    maya.cli("export", maya.notes / "all.ics", "--with-private")
+    _, milk, copy = (maya.notes / "all.ics").read_text().split("BEGIN:VTODO")
+    assert "(unconfirmed)" in milk and "CLASS" not in milk
+    assert "SUMMARY:Copy C:\\\\Notes" in copy and "CLASS:PRIVATE" in copy
+
+
+def exported_csv(maya):
+    maya.cli("export", maya.notes / "loops.csv")
+    return (maya.notes / "loops.csv").read_text()

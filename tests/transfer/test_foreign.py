@@ -204,3 +204,27 @@ def test_a_missing_file_the_brains_own_folder_and_a_run_in_progress(maya, tmp_pa
     assert "brain's own folder" in maya.cli("import", maya.wiki).err
     with FileLock(maya.home.locks / "run"):
         assert "run is in progress" in bring(maya, "a.md", "Tea").err
+
+
+def test_a_claude_export_keeps_the_owners_turns_apart_from_the_answers(maya, tmp_path):
+    def message(sender, *blocks):
+        content = [{"type": kind, "text": text} for kind, text in blocks]
+        return {
+            "uuid": sender,
+            "sender": sender,
+            "created_at": "2026-03-02T09:00:00Z",
+            "content": content,
+        }
+
+    said = [
+        message("human", ("text", "We keep the sourdough stall.")),
+        message("assistant", ("thinking", "Wombats."), ("text", "Saturdays suit it.")),
+    ]
+    chats = [{"uuid": "6f1c", "name": "Market", "chat_messages": said}, {"chat_messages": 3}]
+    (tmp_path / "export").mkdir()
+    (tmp_path / "export/conversations.json").write_text(json.dumps(chats))
+    report = maya.cli("import", tmp_path / "export", "--json").json
+    assert (report["format"], report["items"], len(report["skipped"])) == ("claude", 1, 1)
+    with maya.open() as workspace:
+        [item] = [stored.item for stored in workspace.archive.items.all()]
+    assert (item.text, item.quoted) == ("We keep the sourdough stall.", "Saturdays suit it.")

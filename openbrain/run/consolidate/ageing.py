@@ -68,10 +68,13 @@ def archive_the_past(draft: Draft) -> None:
 
 
 def delete_uncited_items(workspace: Workspace, draft: Draft) -> None:
-    """Feeds and bulk mail would otherwise fill the archive. What the owner wrote or saved stays."""
+    """Delete old public finds that nothing cites. They can be fetched again, unlike all else.
+
+    The clock of the run before must agree, so that one run with a wrong clock deletes nothing.
+    """
     archive = workspace.archive
-    before = workspace.settings.now() - timedelta(days=ITEM_DAYS)
-    old = archive.find.expired(before)
+    now = min([workspace.settings.now(), *(run.started for run in archive.runs.recent(2))])
+    old = archive.find.expired(now - timedelta(days=ITEM_DAYS))
     cited = {ref for text in draft.texts.values() for ref in _REF.findall(text)} if old else set()
     if unused := [number for number, ref in old if ref not in cited]:
         archive.items.delete(unused)
