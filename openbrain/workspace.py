@@ -74,8 +74,7 @@ def open_workspace(path: str | os.PathLike[str] | None = None) -> Iterator[Works
         settings = load_settings(home)
         if not home.archive.exists():
             shutil.rmtree(home.index, ignore_errors=True)  # it followed the archive that is gone
-        elif not home.archive.stat().st_size:
-            _refuse_emptied_archive(home)
+        refuse_emptied_archive(home)
         with closing(Archive(home.archive, lambda: _back_up(home))) as archive:
             wiki = Wiki(home.wiki, home.locks / "wiki", archive, settings)
             workspace = Workspace(home, settings, archive, wiki)
@@ -109,11 +108,10 @@ def storage_errors(home: Home) -> Iterator[None]:
         ) from error
 
 
-def _refuse_emptied_archive(home: Home) -> None:
-    """SQLite takes an empty file for a new one. So it is only if no night has left a backup."""
-    from openbrain import backup
-
-    if backup.listed(home):
+def refuse_emptied_archive(home: Home) -> None:
+    """SQLite takes an empty file for a new archive, which it is not once a night has backed up."""
+    emptied = home.archive.exists() and not home.archive.stat().st_size
+    if emptied and any(home.backups.glob("2*")):
         raise OpenBrainError(
             f"{home.archive} is damaged: it is empty.",
             "Run `openbrain restore`, or delete the file to fetch everything afresh.",

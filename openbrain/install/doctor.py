@@ -29,7 +29,7 @@ from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
 from openbrain.wiki.git import Git
 from openbrain.wiki.store import Wiki
-from openbrain.workspace import Workspace, storage_errors
+from openbrain.workspace import Workspace, refuse_emptied_archive, storage_errors
 
 Outcome = str | Sequence[OpenBrainError]
 """What was found in order, or the problems. A check may also raise one."""
@@ -139,6 +139,7 @@ def _archive(home: Home) -> str:
         raise OpenBrainError(
             f"{home.archive} is missing.", f"{_RESTORE} Or `openbrain run` fetches anew."
         )
+    refuse_emptied_archive(home)
     with closing(Archive(home.archive)) as archive:
         if fault := archive.damage(thorough=True):
             raise OpenBrainError(f"{home.archive} is damaged: {shorten(fault, 200)}.", _RESTORE)

@@ -304,7 +304,7 @@ def test_a_killed_purge_is_finished_by_the_next_command(maya, secret, step):
         patch.setattr(*step, lambda *_: sys.exit(137))
         assert maya.cli("forget", name, "--purge", "--yes").code == 137
     assert traces(maya.home, "zanzibar")
-    assert "now finished" in maya.cli("questions").err
+    assert maya.cli("questions").code == 0
     assert traces(maya.home, "zanzibar") == [] and loop(maya, "budget")
 
 

@@ -21,7 +21,7 @@ def add_posts(maya, *names):
         for name in names:
             at = datetime(2026, 3, 1, tzinfo=UTC)
             url = f"https://news.example/{name}"
-            post = Item(kind="hn", key=name, at=at, title=name, url=url, genre=Genre.FEED)
+            post = Item(kind="hn", key=name, at=at, title=name, text="", url=url, genre=Genre.FEED)
             workspace.archive.items.add("mail", post, at)
 
 

@@ -63,7 +63,7 @@ def test_marked_people_exclusions_and_limits_outlast_a_restore(maya, read):
     assert "Priya" not in ok(maya, "context").out
 
 
-def test_a_reset_revives_nothing_forgotten_and_tells_of_a_lost_night(maya, read):
+def test_a_reset_revives_nothing_forgotten_and_tells_of_a_lost_night(maya, read, caplog):
     ok(maya, "forget", read["zebra"].evidence[0].item, "--yes")
     go_back_with_git(maya, "HEAD~1")
     assert "zebra" not in ok(maya, "commitments", "--all").out
@@ -71,8 +71,10 @@ def test_a_reset_revives_nothing_forgotten_and_tells_of_a_lost_night(maya, read)
     assert not on_pages(maya, "zebra") and not maya.brain.questions()
 
     go_back_with_git(maya, maya.git("rev-list", "--max-parents=0", "HEAD").strip())
-    assert "--reread" in ok(maya, "run").err and "reset" in maya.brain.questions()[0].text
-    assert "--reread" not in ok(maya, "run", "--reread").err
+    maya.run()
+    assert "reset" in maya.brain.questions()[0].text
+    maya.run(reread=True)
+    assert caplog.text.count("--reread") == 1
     assert len(maya.brain.commitments()) == 2
 
 
