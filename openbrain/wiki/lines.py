@@ -160,7 +160,8 @@ def _write_head(entry: Entry, found: Entry) -> str:
     line = found.written[0]
     stale = [field for field in FIELDS if field.write(found) != field.write(entry)]
     unchanged = (found.id, found.text, found.status) == (entry.id, entry.text, entry.status)
-    if entry.written and unchanged and not stale:
+    named = ID.search(line) or not entry.archived  # in the archive, only an id makes an entry
+    if entry.written and unchanged and named and not stale:
         return line
     head = _Head.split(line.rstrip())
     head.id = entry.id

@@ -27,6 +27,7 @@ def add_posts(maya, *names):
 
 def test_only_public_posts_that_nothing_cites_age_out(maya):
     maya.mail("Shop <noreply@shop.example>", "Thanks.", subject="Receipt", Precedence="bulk")
+    maya.home.brief.write_text("I care about herons.\n")
     maya.run()
     add_posts(maya, "Cited", "Unused")
     maya.write("notes/mine.md", f"See {titles(maya)['Cited']}.\n")
