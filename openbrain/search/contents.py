@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 
 from openbrain.search import markdown
-from openbrain.search.document import Document
+from openbrain.search.document import CHUNK, Document
+from openbrain.sources.item import Genre, Item, Origin
 from openbrain.text.clean import one_line, shorten
 from openbrain.text.redact import redact
 from openbrain.wiki import layout
@@ -20,8 +21,14 @@ WIKI = "wiki"
 """The facet of every entry and page."""
 PAST, DONE = 0.5, 0.85
 """What scales the score of an entry that no longer holds, and of a finished commitment."""
+BULK, CROWD = 0.8, 0.9
+"""What scales that of bulk mail, and of a mail to more than `MANY` people."""
+MANY = 15
+BY_OWNER = "by:owner"
+ANSWERED, FORWARDED = CHUNK, 4 * CHUNK
+"""How many characters are encoded of what a mail answers, and of what it forwards."""
 
-_SUBJECT_FOLDERS = ("people/", "projects/", "topics/")
+_SUBJECT_FOLDERS = ("people/", "firms/", "projects/", "topics/")
 _UNSEARCHED_KEYS = ("type", "title", "revision")
 
 
@@ -33,6 +40,10 @@ def person_facet(name: str) -> str:
     return f"person:{one_line(name)}"
 
 
+def sender_facet(name: str) -> str:
+    return f"from:{one_line(name)}"
+
+
 def item_document(workspace: Workspace, ref: str) -> Document | None:
     """`None` for a version that is gone, replaced or deleted at its source."""
     stored = workspace.archive.items.get(ref)
@@ -41,17 +52,37 @@ def item_document(workspace: Workspace, ref: str) -> Document | None:
     item, sources = stored.item, workspace.archive.items.sources_of(stored.id)
     others = ", ".join(f"{to.name} {to.address}" for to in (*item.to, *item.cc))
     names = (name for person in item.people for name in (person.name, person.address))
+    author = () if item.genre is Genre.BULK else (item.author.name, item.author.address)
+    own = [BY_OWNER] if item.origin is Origin.OWNER else []
     return Document(
         ref=stored.ref,
         title=one_line(item.title),
         text=item.text,
         path=item.path,
         author=f"{item.author.name} {item.author.address}",
+        context=_context(item),
         extra="\n".join([item.quoted, *item.attachments]),
         unshown=others,
-        facets=(*sorted(map(source_facet, sources)), *_person_facets(names)),
+        facets=(
+            *sorted(map(source_facet, sources)),
+            *_person_facets(names),
+            *map(sender_facet, _forms(author)),
+            *own,
+        ),
         day=item.at.astimezone(workspace.settings.owner.zone).date(),
+        weight=BULK if item.genre is Genre.BULK else CROWD if len(item.people) > MANY else 1.0,
     )
+
+
+def _context(item: Item) -> str:
+    """The start of what a mail answers or forwards, without which "Yes, fine" means nothing."""
+    if item.genre is Genre.BULK or not item.quoted:
+        return ""
+    from openbrain.sources.mail.parts import parts_of
+
+    messages = parts_of(item).messages
+    room = FORWARDED if messages and messages[0].forwarded else ANSWERED
+    return shorten(" ".join(message.text[:room] for message in messages[:3]), room - 10)
 
 
 def page_documents(page: Page, today: date) -> Iterator[Document]:
@@ -118,10 +149,14 @@ def _entry_document(entry: Entry, subject: str, person: list[str], today: date) 
 
 
 def _person_facets(names: Iterable[str]) -> list[str]:
+    return list(map(person_facet, _forms(names)))
+
+
+def _forms(names: Iterable[str]) -> list[str]:
     """A person is asked for by address, whole name or one word of the name."""
     forms: set[str] = set()
     for name in filter(None, names):
         last, comma, first = name.partition(",")
         forms |= {name, f"{first} {last}"} if comma else {name}
         forms |= set(re.findall(r"[^\s,.\"()]+", name.partition("@")[0]))
-    return sorted(map(person_facet, forms))
+    return sorted(forms)

@@ -41,6 +41,7 @@ class Corpus:
             self.owners = np.repeat(np.arange(len(slots)), slots)
         except (TypeError, ValueError):
             raise StaleIndex from None
+        self.ids = np.ascontiguousarray(self.documents["id"])
         self.size = len(self.owners)
         self.chunks = self.size - len(slots)
         self.heads = np.cumsum(slots) - slots

@@ -20,6 +20,12 @@ _HEADING = 80
 _LONGEST_TERM = 40
 _SENTENCE_END = re.compile(r"(?<=[.!?;]) |(?<=[。！？])")
 _PART = re.compile(rf"\S.{{0,{CHUNK}}}(?= |$)|\S{{1,{CHUNK}}}")
+_MARKED_SCRIPT = re.compile(
+    "([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]+)"  # Thai, Lao, Burmese and Khmer
+    "|([\u0900-\u0963\u0966-\u0dff]+)"  # the scripts of India and Sri Lanka
+)
+_POINTS = re.compile("[\u0591-\u05bd\u05c1\u05c2\u064b-\u0652]")
+"""The vowel points that Hebrew and Arabic may write or leave out."""
 _WORDLIKE = re.compile(r"[^\W_]")
 
 
@@ -29,8 +35,10 @@ class Document(Struct, frozen=True, kw_only=True, array_like=True):
     title: str = ""
     path: str = ""
     author: str = ""
+    context: str = ""
+    """What it answers or forwards. It is encoded, but counts for less than its own words."""
     extra: str = ""
-    """Found by keywords alone, since quoted history would cost the encoder most of its time."""
+    """Found by keywords alone, since all quoted history would cost the encoder most of its time."""
     unshown: str = ""
     """Like `extra`, but never a snippet: a list of recipients says nothing about a mail."""
     facets: tuple[str, ...] = ()
@@ -42,14 +50,16 @@ class Document(Struct, frozen=True, kw_only=True, array_like=True):
     def chunks(self) -> tuple[list[str], int]:
         """Every chunk, and how many of the first ones are of `text`."""
         own = list(_packed(self.text)) or [one_line(self.title)]
-        return [*own, *_packed(self.extra), *_packed(self.unshown)], len(own)
+        others = (self.context, self.extra, self.unshown)
+        return [*own, *(chunk for text in others for chunk in _packed(text))], len(own)
 
     def passages(self) -> list[str]:
         """What the encoder reads."""
         chunks, own = self.chunks()
         title = one_line(self.title)[:_HEADING].removesuffix("…")
         first = chunks[0] if title in chunks[0] else f"{title}\n{chunks[0]}"
-        return [first or ".", *chunks[1 : min(own, ENCODED_CHUNKS)]]
+        encoded = own + sum(1 for _ in _packed(self.context))
+        return [first or ".", *chunks[1 : min(encoded, ENCODED_CHUNKS)]]
 
     def snippet(self, chunk: int) -> str:
         """A chunk, or the first in place of an unshown one, and what follows if it is short."""
@@ -67,16 +77,29 @@ class Document(Struct, frozen=True, kw_only=True, array_like=True):
         return terms(f"{self.title}\n{self.author}\n{heading}") | set(map(facet_term, self.facets))
 
 
+def tokens(text: str) -> list[str]:
+    """As `words`, and also for the scripts that write vowels as marks or leave out spaces."""
+    if text.isascii():
+        return words(text)
+    plain, *parts = _MARKED_SCRIPT.split(_POINTS.sub("", text))
+    found = words(plain)
+    for unspaced, spaced, plain in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        run = fold(unspaced or spaced)
+        pairs = (run[at : at + 2] for at in range(max(1, len(run) - 1)))
+        found += [*(pairs if unspaced else [run]), *words(plain)]
+    return found
+
+
 def terms(text: str) -> set[str]:
     """The stems in `text`. Each CJK character counts too, since one can be a whole word."""
-    found = set(words(text))
+    found = set(tokens(text))
     singles = {char for word in found if _is_cjk(word) for char in word}
     return {term(word) for word in found} | singles
 
 
 def query_terms(query: str) -> list[str]:
     """The terms to look up. Stop words count only in a query that has nothing else."""
-    found = words(query)
+    found = tokens(query)
     telling = [word for word in found if word not in STOP_WORDS] or found
     return list(dict.fromkeys(map(term, telling)))[:QUERY_TERMS]
 

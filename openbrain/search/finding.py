@@ -1,32 +1,38 @@
 """A search, from the question to its hits."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from openbrain.access.audience import Audience
-from openbrain.access.visibility import Visibility
 from openbrain.errors import UsageError
 from openbrain.search import contents, vectors
-from openbrain.search.document import Document
+from openbrain.search.document import Document, facet_term
 from openbrain.search.index import Index
 from openbrain.search.indexing import follow, shelve_wiki
 from openbrain.search.models import NoEncoder
 from openbrain.search.opening import with_index
 from openbrain.search.past import wiki_on
+from openbrain.search.question import Asked, understand
+from openbrain.search.sieve import Sieve
 from openbrain.text.clean import one_line
+from openbrain.text.words import keywords
 from openbrain.workspace import Workspace
 
 if TYPE_CHECKING:
     from openbrain.search.encoders import Encoder
+    from openbrain.search.preferences import Filter
+    from openbrain.search.ranking import Ranking
 
 QUERY_CHARACTERS = 4000
 CATCH_UP_SECONDS = 10
 """How long a search encodes what a run has left, before it answers."""
+
+_NO_TOPIC = "show find list new latest happened came arrived received heard send sent said wrote"
 
 log = logging.getLogger(__name__)
 
@@ -56,22 +62,25 @@ def search(
     as_of: date | None = None,
     keywords_only: bool = False,
 ) -> list[Hit]:
-    """The best documents, one hit each, or none if nothing is relevant."""
-    from openbrain.search.ranking import Filter, rank
+    """The best documents, one hit for each conversation, or none if nothing is relevant."""
+    from openbrain.search.preferences import Filter
 
     if top_k < 1:
         raise UsageError(f"The number of hits must be at least 1, not {top_k}.")
     if since and until and since > until:
         raise UsageError(f"The period starts on {since}, after its end on {until}.")
-    query = one_line(query[:QUERY_CHARACTERS])
+    query, today = one_line(query[:QUERY_CHARACTERS]), workspace.settings.today()
     only = Filter(_facets(workspace, source, person, audience), since, until, as_of)
-    allows = _guard(workspace, audience)
+    sieve = Sieve(workspace, audience)
 
     def find(index: Index, encoder: "Encoder | None") -> list[Hit]:
-        past = as_of is not None and as_of < workspace.settings.today()
+        past = as_of is not None and as_of < today
         with _as_of(workspace, index, encoder, as_of) if as_of and past else index.reading():
-            matches = (m for m in rank(index, query, encoder, only) if allows(m.document.ref))
-            return [_hit(workspace, *match) for match in islice(matches, top_k)]
+            for asked, ranking in _readings(index, query, as_of or today, encoder, only):
+                shown = islice(sieve.shown(ranking, asked) if ranking else (), top_k)
+                if hits := [_hit(workspace, *match) for match in shown]:
+                    return hits
+            return []
 
     def work(index: Index) -> list[Hit]:
         follow(workspace, index)
@@ -83,6 +92,31 @@ def search(
         return find(index, None)
 
     return with_index(workspace, work)
+
+
+def _readings(
+    index: Index, query: str, today: date, encoder: "Encoder | None", only: "Filter"
+) -> Iterator[tuple[Asked, "Ranking | None"]]:
+    """The matches of the period and sender that the query names, and then of its words alone.
+
+    The second is for when the first has none: "what is due this week" names no day of writing.
+    """
+    from openbrain.search.preferences import Filter
+    from openbrain.search.ranking import newest_first, rank
+
+    def is_sender(name: str) -> bool:
+        return bool(index.postings(facet_term(contents.sender_facet(name))))
+
+    asked = understand(query, today, is_sender)
+    if asked.period or asked.sender:
+        senders = [[contents.sender_facet(asked.sender)]] if asked.sender else []
+        filters = [only, Filter(senders, *(asked.period or ()))]
+        if keywords(asked.topic) - keywords(_NO_TOPIC):
+            yield asked, rank(index, asked, encoder, filters)
+        else:
+            yield replace(asked, topic="", wants_latest=True), newest_first(index, filters)
+    asked = replace(asked, topic=query)
+    yield asked, rank(index, asked, encoder, [only])
 
 
 def _facets(
@@ -109,12 +143,6 @@ def _source_facet(workspace: Workspace, name: str) -> str:
         if workspace.archive.sources.has_items(one_line(name)):
             return contents.source_facet(name)
         raise
-
-
-def _guard(workspace: Workspace, audience: Audience) -> Callable[[str], bool]:
-    if not audience.limited:
-        return lambda ref: True
-    return Visibility(workspace, audience, workspace.wiki.read()).allows
 
 
 def _ready_encoder(workspace: Workspace, index: Index) -> "Encoder":

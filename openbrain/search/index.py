@@ -19,7 +19,7 @@ from openbrain.errors import OpenBrainError
 from openbrain.search.document import Document, terms
 from openbrain.text.digest import digest
 
-FORMAT = f"3 {Stemmer.version()}"
+FORMAT = f"4 {Stemmer.version()}"
 """A query must be stemmed as the documents were."""
 BUSY_SECONDS = 60
 WASTE = 0.2
@@ -144,6 +144,10 @@ class Index:
     def holds(self, document: Document) -> bool:
         sql = "SELECT 1 FROM documents WHERE ref = ? AND version = ?"
         return bool(self._db.execute(sql, [document.ref, _version(document)]).fetchone())
+
+    def id_of(self, ref: str) -> int | None:
+        row = self._db.execute("SELECT id FROM documents WHERE ref = ?", [ref]).fetchone()
+        return int(row[0]) if row else None
 
     def document(self, id: int) -> Document | None:
         """`None` for an item that has just left the archive."""

@@ -2,21 +2,17 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from openbrain.search.corpus import Corpus, Ints, loaded
-from openbrain.search.document import Document, facet_term, query_terms, term
+from openbrain.search.document import Document, query_terms, term, tokens
 from openbrain.search.encoders import Encoder, Floats
 from openbrain.search.index import Index
-from openbrain.text.words import words
-
-Mask = NDArray[np.bool_]
+from openbrain.search.preferences import Filter, Mask, allowed, preferred
+from openbrain.search.question import Asked
 
 # The shares of the score: a chunk's meaning, its keywords, and BM25 over the whole document.
 MEANING, KEYWORDS, DOCUMENT = 0.6, 0.32, 0.08
@@ -38,31 +34,78 @@ LEAST_COVERAGE = 0.2
 """The least share of the query's terms in a hit that has no vector."""
 
 
-@dataclass(frozen=True)
-class Filter:
-    facets: Sequence[Sequence[str]] = ()
-    """A document needs one facet from each of these groups."""
-    since: date | None = None
-    until: date | None = None
-    as_of: date | None = None
-    """Unlike `until`, this keeps documents that have no day."""
-
-
 class Match(NamedTuple):
     document: Document
     chunk: int
     score: float
 
 
-def rank(index: Index, query: str, encoder: Encoder | None, only: Filter) -> Iterator[Match]:
-    """The relevant documents, best first. Take them within the same transaction."""
-    corpus = loaded(index)
+class Strength(NamedTuple):
+    score: float
+    own: float
+    """That of the best chunk of its own words."""
+    quoted: float
+
+
+class Ranking:
+    """The relevant documents, best first. Use it within the transaction that made it."""
+
+    def __init__(
+        self, index: Index, corpus: Corpus, relevant: Ints, scores: Floats, by_chunk: Floats
+    ) -> None:
+        self._index, self._corpus, self._relevant = index, corpus, relevant
+        self._scores, self._by_chunk = np.round(scores, 4), by_chunk
+
+    def __iter__(self) -> Iterator[Match]:
+        """Ties go to the later day and then by ref, whatever the order of indexing."""
+        days, refs = self._corpus.documents["day"], self._corpus.documents["ref"]
+        scores = self._scores
+        ordered = self._relevant[np.argsort(-scores[self._relevant])]
+        for _, tied in groupby(ordered, lambda number: float(scores[number])):
+            in_order = sorted(tied, key=lambda number: (-days[number], refs[number]))
+            yield from filter(None, map(self._match, in_order))
+
+    def strength(self, ref: str) -> Strength | None:
+        """How well any document matches, relevant or not. `None` if a filter keeps it out."""
+        number = self._number(ref)
+        if number is None or np.isnan(score := self._scores[number]):
+            return None
+        chunks, own = self._chunks(number), self._corpus.documents["own"][number]
+        return Strength(float(score), float(chunks[:own].max()), float(chunks[own:].max(initial=0)))
+
+    def own_words(self, ref: str) -> Match | None:
+        """The match of a document at its best chunk that is not quoted, if it has any text."""
+        number = self._number(ref)
+        if number is None or not (match := self._match(number)):
+            return None
+        own = self._chunks(number)[: self._corpus.documents["own"][number]]
+        return match._replace(chunk=int(own.argmax())) if match.document.text.strip() else match
+
+    def _number(self, ref: str) -> int | None:
+        id = self._index.id_of(ref)
+        return None if id is None else int(np.searchsorted(self._corpus.ids, id))
+
+    def _chunks(self, number: int) -> Floats:
+        corpus = self._corpus
+        return self._by_chunk[corpus.heads[number] :][1 : corpus.documents["slots"][number]]
+
+    def _match(self, number: int) -> Match | None:
+        document = self._index.document(int(self._corpus.ids[number]))
+        score = round(float(self._scores[number]), 4)
+        return document and Match(document, int(self._chunks(number).argmax()), score)
+
+
+def rank(
+    index: Index, asked: Asked, encoder: Encoder | None, filters: Sequence[Filter]
+) -> Ranking | None:
+    """`None` if there is nothing to look for, or nothing to look in."""
+    corpus, query = loaded(index), asked.topic
     places = {term: corpus.slots(index, term) for term in query_terms(query)}
     if not places or not corpus.size:
-        return iter(())
+        return None
 
     def rarity(word: str) -> float:
-        found = [places[key] for key in map(term, words(word)) if key in places]
+        found = [places[key] for key in map(term, tokens(word)) if key in places]
         return _idf(len(found[0]), corpus.chunks) / _idf(1, corpus.chunks) if found else 0
 
     coverage, bm25 = _keywords(corpus, list(places.values()))
@@ -75,9 +118,19 @@ def rank(index: Index, query: str, encoder: Encoder | None, only: Filter) -> Ite
     by_chunk = _fuse(coverage, cosines)
     by_chunk[corpus.quoted] *= QUOTED
     scores = np.maximum.reduceat(by_chunk, corpus.heads) + DOCUMENT * _scaled(bm25)
-    relevant = _relevant(coverage, cosines, _allowed(index, corpus, only)[corpus.owners])
+    wanted = allowed(index, corpus, filters)
+    relevant = _relevant(coverage, cosines, wanted[corpus.owners])
     numbers = np.flatnonzero(np.bincount(corpus.owners[relevant]))
-    return _best_first(index, corpus, numbers, scores * corpus.documents["weight"], by_chunk)
+    scores = preferred(index, corpus, asked, scores, numbers)
+    return Ranking(index, corpus, numbers, np.where(wanted, scores, np.nan), by_chunk)
+
+
+def newest_first(index: Index, filters: Sequence[Filter]) -> Ranking:
+    """Every document that passes the filters, for a query that has no topic."""
+    corpus = loaded(index)
+    wanted = allowed(index, corpus, filters)
+    scores = np.where(wanted, corpus.documents["weight"].clip(max=1), np.nan)
+    return Ranking(index, corpus, np.flatnonzero(wanted), scores, np.zeros(corpus.size, np.float32))
 
 
 def _keywords(corpus: Corpus, places: list[Ints]) -> tuple[Floats, Floats]:
@@ -115,46 +168,15 @@ def _fuse(coverage: Floats, cosines: Floats) -> Floats:
     return KEYWORDS * _scaled(coverage) + MEANING * closeness
 
 
-def _relevant(coverage: Floats, cosines: Floats, allowed: Mask) -> Mask:
+def _relevant(coverage: Floats, cosines: Floats, wanted: Mask) -> Mask:
     """The slots that match better than the luckiest of so many unrelated ones would."""
-    evidence = (np.fmax(cosines, 0) + 0.6 * coverage * np.sqrt(coverage)) * allowed
-    luck = CHANCE * math.sqrt(2 * math.log(np.count_nonzero(allowed) + 10))
+    evidence = (np.fmax(cosines, 0) + 0.6 * coverage * np.sqrt(coverage)) * wanted
+    luck = CHANCE * math.sqrt(2 * math.log(np.count_nonzero(wanted) + 10))
     needed = min(luck, ENOUGH)
     if (best := evidence.max()) >= needed:
         needed = min(needed, RUNNER_UP * best)
-    by_keywords = allowed & np.isnan(cosines) & (coverage >= LEAST_COVERAGE)
+    by_keywords = wanted & np.isnan(cosines) & (coverage >= LEAST_COVERAGE)
     return np.asarray(by_keywords | (evidence >= needed))
-
-
-def _allowed(index: Index, corpus: Corpus, only: Filter) -> Mask:
-    days = corpus.documents["day"]
-    allowed = np.ones(len(days), np.bool_)
-    if only.since:
-        allowed &= days >= only.since.toordinal()
-    if only.until:
-        allowed &= (days > 0) & (days <= only.until.toordinal())
-    if only.as_of:
-        allowed &= days <= only.as_of.toordinal()
-    for group in only.facets:
-        has_one = np.zeros_like(allowed)
-        for facet in group:
-            has_one[corpus.owners[corpus.slots(index, facet_term(facet))]] = True
-        allowed &= has_one
-    return allowed
-
-
-def _best_first(
-    index: Index, corpus: Corpus, numbers: Ints, scores: Floats, by_chunk: Floats
-) -> Iterator[Match]:
-    """Ties go to the later day and then by ref, so the order of indexing makes no difference."""
-    scores = np.round(scores, 4)
-    days, refs = corpus.documents["day"], corpus.documents["ref"]
-    for score, tied in groupby(numbers[np.argsort(-scores[numbers])], lambda n: float(scores[n])):
-        for number in sorted(tied, key=lambda n: (-days[n], refs[n])):
-            record = corpus.documents[number]
-            chunks = by_chunk[corpus.heads[number] :][1 : record["slots"]]
-            if document := index.document(int(record["id"])):
-                yield Match(document, int(chunks.argmax()), round(score, 4))
 
 
 def _idf(holders: int, among: int) -> float:

@@ -17,7 +17,11 @@ def seen(brain, refs, audience):
                 readable.add(library.read(ref).ref)
             except NotFound as error:
                 assert error.refused
-    assert set(brain.refs("topic", audience=audience, top_k=50)) == readable
+        found = set(brain.refs("topic", audience=audience, top_k=50))
+        threads = [
+            {workspace.archive.items.thread_of(r) or r for r in s} for s in (found, readable)
+        ]
+    assert found <= readable and threads[0] == threads[1]
     return readable
 
 
