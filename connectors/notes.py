@@ -41,7 +41,7 @@ class Notes:
         self._now = context.now
 
     def fetch(self, cursor: Mapping[str, str], since: datetime) -> Iterator[Page]:
-        return self._folder.fetch(cursor, self._read)
+        return self._folder.fetch(cursor, self._read, deletions=True)
 
     def test(self) -> str:
         count = len(self._folder.files())

@@ -152,13 +152,12 @@ class GmailMailbox:
                 raise
             return Absent.THROWN_AWAY if refusal.status == 404 else Skip(url, refusal.cause)
         labels = message.label_ids
-        if labels & NEVER:
+        if labels & (NEVER | self._unwanted):
             return Absent.THROWN_AWAY
         received = self._context.now
         if message.internal_date is not None:
             received = datetime.fromtimestamp(message.internal_date / 1000, UTC)
-        unwanted = labels & self._unwanted or (self._wanted and not labels & self._wanted)
-        if unwanted or received < since:
+        if (self._wanted and not labels & self._wanted) or received < since:
             return Absent.UNWANTED
         return self._parse(message, received, url)
 

@@ -6,10 +6,11 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from openbrain.access.audience import Audience
+from openbrain.access.audience import OWNER, Audience
 from openbrain.access.privacy import NAME_SAMPLE, Privacy
 from openbrain.access.traces import ENTRY_ID, REF, repeats_hidden
 from openbrain.archive.items import Stored
+from openbrain.sources.item import Genre
 from openbrain.text.words import fold
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
@@ -47,7 +48,8 @@ class Visibility:
         return entry is not None and self.allows_entry(entry)
 
     def allows_item(self, stored: Stored) -> bool:
-        return not (self.audience.wiki_only or self._hides(stored))
+        withdrawn = self.audience != OWNER and stored.trashed
+        return not (self.audience.wiki_only or withdrawn or self._hides(stored))
 
     def allows_entry(self, entry: Entry) -> bool:
         audience = self.audience
@@ -56,6 +58,8 @@ class Visibility:
         if audience.project is not None and fold(entry.project) not in ("", fold(audience.project)):
             return False
         if not audience.private and self._privacy.of_entry(entry):
+            return False
+        if audience != OWNER and self._rests_on_deleted_notes(entry):
             return False
         cited = (*entry.evidence, *entry.leads)
         return audience.sources is None or all(self.allows_cited(each.ref) for each in cited)
@@ -68,6 +72,12 @@ class Visibility:
             return not self._hides(stored)
         audience = self.audience
         return audience.sources is None and (audience.private or not self._privacy.of_ref(ref))
+
+    def allows_adding(self, path: str) -> bool:
+        """Whether it may add an entry. A page is open to that although all on it is hidden."""
+        return self._allows_place(path) and (
+            self.audience.private or not self._privacy.of_page(path)
+        )
 
     def allows_line(self, line: str, path: str) -> bool:
         """For a generated line on a page. It must name what it rests on, all of it allowed."""
@@ -95,6 +105,14 @@ class Visibility:
             if kept:
                 shown[key] = kept if isinstance(value, list) else kept[0]
         return shown
+
+    def _rests_on_deleted_notes(self, entry: Entry) -> bool:
+        """A note that was only moved or renamed still says it, under another ref."""
+        cited = [self._privacy.item(each.ref) for each in entry.evidence]
+        if not all(s and s.trashed and s.item.genre is Genre.DOCUMENT for s in cited):
+            return False
+        kept = self._draft.edited_by_owner(entry)
+        return not (kept or any(self._items.is_in_a_document(e.quote) for e in entry.evidence))
 
     def _allows_value(self, text: str, path: str) -> bool:
         if not all(map(self.allows_cited, REF.findall(text))):

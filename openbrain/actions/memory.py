@@ -101,7 +101,7 @@ class _Keeper:
 
     def keep(self, entry: Entry) -> tuple[Entry, bool]:
         """The entry that now says it, and whether that one is new."""
-        if not self._visible.allows_page(entry.page):
+        if not self._visible.allows_adding(entry.page):
             raise Refused("This client may not write to that page of notes.", ref=entry.page)
         old = self._draft.get(entry.replaces) if entry.replaces else None
         if old and entry.agent and not self._is_an_agents(old):

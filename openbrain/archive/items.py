@@ -1,6 +1,6 @@
 """Stored items. A version never changes; an edit is a new version of the same identity."""
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Collection, Iterable, Iterator, Sized
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -12,6 +12,7 @@ from openbrain.archive.people import AddressBook
 from openbrain.archive.queue import Queue
 from openbrain.archive.threads import linked_thread, thread_for
 from openbrain.sources.item import Item, Origin, Person
+from openbrain.text.clean import one_line
 from openbrain.text.digest import digest
 
 
@@ -56,12 +57,17 @@ class Items:
         latest = self._db.value("SELECT id FROM items WHERE identity = ? AND current", identity)
         if latest is None and (twin := self._parsed_earlier(item)):
             self.sight(twin.id, source)
+            self._relabel(twin, item)
             return False
         known = self.get(ref)
         number = known.id if known else self._insert(item, ref, identity, now)
         vouched = known is not None and _says_more(item, known.item)
-        if vouched:
-            self.rewrite(number, item)
+        if known and vouched:
+            self.rewrite(number, msgspec.structs.replace(item, labels=self._labels(known, item)))
+        elif known:
+            self._relabel(known, item)
+        if known and known.trashed:  # it is back at its source
+            self.make_current(number)
         if vouched or not known:
             self._people.add_contacts(item)
         if latest != number or vouched:
@@ -70,6 +76,11 @@ class Items:
             self._queue.add(number, replacing=latest if latest != number else None)
         self.sight(number, source)
         return bool(latest != number)
+
+    def relabel(self, copy: Item) -> None:
+        """Give the stored item the labels of a copy that is not to be stored itself."""
+        if stored := self.current(identity_of(copy.kind, copy.key)):
+            self._relabel(stored, copy)
 
     def sight(self, number: int, source: str) -> None:
         """Put on record that this source brought the version."""
@@ -107,6 +118,14 @@ class Items:
         """Mark an item that the service deleted. What cites it keeps its receipt."""
         self._db.execute("UPDATE items SET trashed = 1 WHERE identity = ?", identity_of(kind, key))
         self._changed("identity = ?", identity_of(kind, key))
+
+    def trash_missing(self, source: str, folder: str, paths: Collection[str]) -> None:
+        """Mark the source's items whose file lay in `folder` and is not among `paths`."""
+        sql = """SELECT path, kind, key FROM items JOIN sightings ON item = id
+                 WHERE source = ? AND current AND NOT trashed AND instr(path, ?) = 1"""
+        for path, kind, key in self._db.execute(sql, source, folder).fetchall():
+            if path not in paths:
+                self.trash(kind, key)
 
     def delete(self, ids: Iterable[int]) -> None:
         """Remove these versions, and all that the archive derived from them."""
@@ -157,6 +176,12 @@ class Items:
             address.lower(),
         )
 
+    def is_in_a_document(self, quote: str) -> bool:
+        """Tell whether a current note or page has these words."""
+        sql = """SELECT 1 FROM items WHERE genre != 'message' AND genre = 'document' AND current
+                 AND NOT trashed AND instr(replace(text, char(10), ' '), ?) LIMIT 1"""
+        return bool(self._db.value(sql, quote))
+
     def sources_of(self, number: int) -> list[str]:
         return self._db.column("SELECT source FROM sightings WHERE item = ?", number)
 
@@ -187,6 +212,17 @@ class Items:
         """List the refs added, replaced, sighted, trashed or deleted since change `after`."""
         sql = "SELECT number, ref FROM changes WHERE number > ? ORDER BY number LIMIT ?"
         return self._db.execute(sql, after, limit).fetchall()
+
+    def _relabel(self, stored: Stored, copy: Item) -> None:
+        if (labels := self._labels(stored, copy)) != stored.item.labels:
+            self.rewrite(stored.id, msgspec.structs.replace(stored.item, labels=labels))
+
+    def _labels(self, stored: Stored, copy: Item) -> tuple[str, ...]:
+        """A mail may lie in several folders, so a copy only adds, unless it is the one place."""
+        one_place = copy.kind != "mail" or (copy.url and copy.url == stored.item.url)
+        replaces = one_place and len(self.sources_of(stored.id)) <= 1
+        labels = copy.labels if replaces else (*stored.item.labels, *copy.labels)
+        return tuple(dict.fromkeys(map(one_line, labels)))
 
     def _parsed_earlier(self, item: Item) -> Stored | None:
         """Find the same mail as an earlier parser stored it, with other words and another key."""

@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
+from openbrain.access.exclusions import Exclusions
 from openbrain.archive.items import identity_of
 from openbrain.archive.runs import Usage
 from openbrain.config.settings import Source
@@ -42,6 +43,7 @@ class Intake:
     ) -> None:
         self._workspace, self._archive = workspace, workspace.archive
         self._source, self._report, self._ledger = source, report, ledger
+        self._exclusions = Exclusions(source.exclude)
 
     def gather(
         self,
@@ -59,6 +61,8 @@ class Intake:
                 self._add(items)
                 for kind, key in page.trashed:
                     self._archive.items.trash(kind, key)
+                if page.listing:
+                    self._archive.items.trash_missing(name, *page.listing)
                 sources.move_cursor(name, page.cursor)
                 if page.cost:
                     self._archive.runs.spend(run, name, Usage(cost=page.cost))
@@ -89,11 +93,16 @@ class Intake:
         return reach
 
     def _prepared(self, items: Iterable[Item | Skip]) -> list[Item | Skip]:
-        wanted = (item for item in items if isinstance(item, Skip) or not self._unwanted(item))
-        return [
-            item if isinstance(item, Skip) else _fit_to_store(item_left(item, self._ledger))
-            for item in wanted
-        ]
+        prepared: list[Item | Skip] = []
+        for item in items:
+            if isinstance(item, Skip):
+                prepared.append(item)
+            elif self._exclusions.cover(item):
+                self._archive.items.relabel(item)  # it may be stored from before it got that label
+            elif not self._is_forgotten(item):
+                left = item_left(self._exclusions.without_quotes(item), self._ledger)
+                prepared.append(_fit_to_store(left))
+        return prepared
 
     def _add(self, items: list[Item | Skip]) -> None:
         name, now = self._source.name, self._workspace.settings.now()
@@ -106,14 +115,7 @@ class Intake:
             if self._archive.sources.skip(name, place, reason):
                 self._report.skipped.append(f"{place}: {reason}")
 
-    def _unwanted(self, item: Item) -> bool:
-        """Forgotten, or from a sender, domain or label that the source excludes."""
-        sender = item.author.address
-        marks = {sender, *(label.casefold() for label in item.labels)}
-        domain = "." + sender.rpartition("@")[2]
-        for excluded in map(str.casefold, self._source.exclude):
-            if excluded in marks or ("@" in sender and domain.endswith(f".{excluded.lstrip('@')}")):
-                return True
+    def _is_forgotten(self, item: Item) -> bool:
         # A mail that was forgotten under an earlier parser's key still has its Message-ID.
         ids = [
             replies_to(item.kind, link) for link in item.threads[:1] if item.parser and "@" in link

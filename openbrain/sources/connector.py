@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -79,6 +79,8 @@ class Page:
     """What the service charged for this page, in US dollars."""
     notice: str = ""
     """Something the owner should be told, such as a cap that was reached."""
+    listing: tuple[str, Collection[str]] | None = None
+    """A folder and every `Item.path` that is in it now. Its other items count as deleted."""
 
 
 class Connector(Protocol):

@@ -6,7 +6,7 @@ import os
 import stat
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ _PAGE_ITEMS = 200
 _PAGE_CHARACTERS = 8_000_000
 _FILE = "file:"
 _HELD = "held"
+_LISTED = "listed"
 
 
 class File(NamedTuple):
@@ -101,11 +102,14 @@ class Folder:
             if stamp != _stamp(file):
                 yield file._replace(bookmark=bookmark)
 
-    def fetch(self, cursor: Mapping[str, str], read: Reader) -> Iterator[Page]:
+    def fetch(
+        self, cursor: Mapping[str, str], read: Reader, *, deletions: bool = False
+    ) -> Iterator[Page]:
         """Pages of what `read` gives for each file whose size or time has changed.
 
         A file for which it gives nothing is not one of the source's. One that cannot be opened
-        is skipped, and tried again by the next fetch.
+        is skipped, and tried again by the next fetch. With `deletions`, the items of a file that is
+        gone are marked as deleted, once every folder can be read.
         """
         files, unreadable = self._list()
         page = _PageBuilder(items=[*unreadable])
@@ -121,8 +125,13 @@ class Folder:
         if _HELD in cursor and not holds_items:
             raise SourceError(f"{self.root} used to hold items and now has none.", self._remedy)
         page.cursor.update(dict.fromkeys(gone))
+        listing = None
+        if deletions and (gone or _LISTED not in cursor):
+            page.cursor[_LISTED] = None if unreadable else "yes"
+            inside = _storable(str(self.root)) + os.sep
+            listing = None if unreadable else (inside, {file.where for file in files})
         if page.items or page.cursor:
-            yield page.take()
+            yield replace(page.take(), listing=listing)
 
     def _list(self) -> tuple[list[File], list[Skip]]:
         if self._is_home(str(self.root)):

@@ -12,7 +12,8 @@ _PRIVATE_KEY = (
 )
 _VENDOR_KEY = (
     r"(?<![\w-])(?P<secret>(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|hf_"
-    r"|xox[a-z]-|xapp-|AIza|GOCSPX-|ya29\.|npm_|pypi-|tvly-|ntn_|secret_|lsv2_|gsk_|xai-|SG\.)"
+    r"|xox[a-z]-|xapp-|AIza|GOCSPX-|ya29\.|npm_|pypi-|tvly-|ntn_|secret_|lsv2_|gsk_|xai-|SG\."
+    r"|[AI]Q\.|nvapi-|pplx-|lin_api_|shpat_|dop_v1_|1//0)"
     r"[\w-]{16,}(?:\.[\w-]{16,})*|A[KS]IA[A-Z0-9]{16}\b|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,})"
 )
 _AUTHORIZATION = r"\b(?:Bearer|(?i:authorization): (?:Basic|[Tt]oken)) (?P<secret>[\w.~+/=-]{12,})"

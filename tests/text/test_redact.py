@@ -11,6 +11,7 @@ KEY_BLOCK = "-----{0} RSA PRIVATE KEY-----"
 SECRETS = [
     ("Use {} for the API.", f"sk-proj-{RANDOM}"),
     ("token {}", f"ghp_{RANDOM}"),
+    ("Gemini takes {}, I think.", f"AQ.Ab8{RANDOM}_-x"),
     ("{} is the bot's", f"xoxb-123456789012-{RANDOM}"),
     ("id {}", "AKIA" + "ABCDEFGH12345678"),
     ("Cookie: {}", f"eyJ{RANDOM}.{RANDOM}.{RANDOM}"),
