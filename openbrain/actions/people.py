@@ -8,7 +8,7 @@ from openbrain.actions.lookup import page_named
 from openbrain.search.reading import Library
 from openbrain.views.people import lines as labels
 from openbrain.views.people import page as person_page
-from openbrain.views.regions import Line, dates_in, is_described, lines_in, links_in, read_line
+from openbrain.views.regions import Line, dates_in, lines_in, links_in, read_line
 from openbrain.wiki import relations
 from openbrain.wiki.entries import Kind
 from openbrain.wiki.front_matter import texts
@@ -90,8 +90,7 @@ def card(library: Library, known: People, path: str) -> PersonCard:
     shown = set(library.page_text(page).splitlines()) if visible.limited else None
     values = labels.values(page, lambda line: shown is None or line.rstrip("\r") in shown)
     description = " ".join(texts(visible.front_matter(path).get("description")))
-    usual = (*known.addresses[path], f"What is known about {known.title(path)}.", known.title(path))
-    typed = "" if is_described(draft, page, usual) else description
+    typed = labels.typed_description(known, page, description)
     facts = [fact for fact in labels.telling_facts(draft, page) if visible.allows_entry(fact)]
     told = "" if not facts or (facts[0].evidence and labels.ROLE in values) else facts[0].text
     contact = _shown(library, path, labels.CONTACT) or _shown(library, path, labels.DISCUSSED)

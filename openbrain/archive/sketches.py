@@ -55,6 +55,10 @@ class Sketches:
     def put(self, stored: Stored, sketch: str) -> None:
         self._db.execute("REPLACE INTO sketches VALUES (?, ?)", stored.id, sketch)
 
+    def remove_of(self, project: str) -> int:
+        sql = "DELETE FROM sketches WHERE item IN (SELECT item FROM members WHERE project = ?)"
+        return self._db.execute(sql, project).rowcount
+
     def latest(self, genres: tuple[str, ...], until: float, most: int) -> list[SketchRow]:
         """List the newest of these genres up to a time."""
         wanted = (

@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from openbrain.archive import Archive
+from openbrain.forget.unfounded import unfounded_pages
 from openbrain.sources.item import Genre, Item, Origin
+from openbrain.text.digest import digest
 from openbrain.text.words import keywords
+from openbrain.views.sketches import sketch_again
 from openbrain.views.subjects import SUMMARY
 from openbrain.wiki import forgotten, layout, tombstones
 from openbrain.wiki.draft import Draft
@@ -52,7 +55,8 @@ def survey(workspace: Workspace, draft: Draft, before: Ledger) -> Removal:
     removal, openings = Removal(), _Openings()
     _survey_items(workspace, draft, removal, openings)
     _survey_copies(workspace.archive, draft.ledger, removal, openings)
-    _survey_wiki(draft, before, removal)
+    unfounded = unfounded_pages(workspace.archive, draft, removal.items, removal.strangers)
+    _survey_wiki(draft, before, removal, unfounded)
     _survey_refusals(workspace.archive, draft.ledger, removal)
     return removal
 
@@ -61,6 +65,7 @@ def carry_out(workspace: Workspace, draft: Draft, removal: Removal) -> None:
     """To be called while the wiki is edited, so that it and the archive change together."""
     _clear_archive(workspace.archive, draft.ledger, removal)
     for path in removal.pages:
+        sketch_again(workspace.archive, digest(path))  # what is left may be a project still
         draft.delete_page(path)
     for path, text in removal.texts.items():
         draft.reload(path, text)
@@ -139,12 +144,13 @@ def _written_to(item: Item) -> set[str]:
     return {person.address for person in (*item.to, *item.cc)} if own else set()
 
 
-def _survey_wiki(draft: Draft, before: Ledger, removal: Removal) -> None:
+def _survey_wiki(draft: Draft, before: Ledger, removal: Removal, unfounded: set[str]) -> None:
     ledger, pages = draft.ledger, [draft.page(path) for path in draft.paths]
     gone = tombstones.gone_since(before, ledger)
     texts = forgotten.pages_left(pages, ledger, gone)
     for page in pages:
-        if page.path not in texts or _is_spent(page, Page(page.path, texts[page.path]), removal):
+        kept = Page(page.path, texts[page.path]) if page.path in texts else None
+        if kept is None or _is_spent(page, kept, removal, unfounded):
             removal.pages.append(page.path)
             if not gone(page.path):
                 tombstones.forget_page(ledger, page.path)
@@ -159,12 +165,15 @@ def _survey_wiki(draft: Draft, before: Ledger, removal: Removal) -> None:
             removal.entries.append(entry)
 
 
-def _is_spent(was: Page, left: Page, removal: Removal) -> bool:
+def _is_spent(was: Page, left: Page, removal: Removal, unfounded: set[str]) -> bool:
     """Its very name came from what goes, and the owner has written nothing on it."""
-    if layout.is_listing(was.path) or not was.path.startswith(("people/", "projects/", "topics/")):
+    folders = ("people/", "firms/", "projects/", "topics/")
+    if layout.is_listing(was.path) or not was.path.startswith(folders):
         return False
     if left.entries or any(line.strip() and line[0] != "#" for line in left.prose.split("\n")):
         return False
+    if was.path in unfounded or "status" in was.regions:
+        return was.path in unfounded
     addresses = forgotten.addresses_of(was)
     return removal.strangers.issuperset(addresses) if addresses else bool(was.entries)
 

@@ -5,9 +5,12 @@ from pydantic import BaseModel
 from openbrain.checker.grounding import unsupported
 from openbrain.llm.chat import Chat
 from openbrain.llm.provider import ModelFailed
+from openbrain.run.consolidate import file_arrivals
 from openbrain.text.clean import one_line, shorten
 from openbrain.text.redact import redact
 from openbrain.text.words import words
+from openbrain.views.projects import page as project_page
+from openbrain.views.regions import show
 from openbrain.views.subjects import (
     MOST_SENTENCES,
     SUMMARY,
@@ -15,6 +18,7 @@ from openbrain.views.subjects import (
     composed,
     sentence,
     subjects,
+    to_summarise,
 )
 from openbrain.wiki.entries import Entry
 from openbrain.workspace import Workspace, prompt
@@ -40,24 +44,23 @@ def write(workspace: Workspace, chat: Chat, action: str = "") -> None:
 
     The commits carry `action`, as in `Wiki.edit`.
     """
-    draft = workspace.wiki.read()
-    written = draft.ledger.all(SUMMARY)
-    # One fact is its own summary.
-    stale = [s for s in subjects(workspace, draft) if len(s.facts) > 1 and s.basis not in written]
-    stale.sort(key=lambda subject: subject.facts[0].evidence[-1].day, reverse=True)
-    for subject in stale[:MOST_PAGES]:
-        lines = _ask(chat, subject, workspace.settings.language) or composed(subject)
+    with workspace.wiki.edit("File what is new", action) as draft:
+        if not draft.problems:
+            file_arrivals(workspace, draft)
+            project_page.refresh(workspace, draft)
+    for subject, facts in to_summarise(workspace, workspace.wiki.read())[:MOST_PAGES]:
+        lines = _ask(chat, subject, facts, workspace.settings.language) or composed(subject)
         with workspace.wiki.edit("Summarise a page", action) as draft:
             # The owner may have changed, hidden or forgotten a fact while the model wrote.
             for now in subjects(workspace, draft):
-                if now.basis == subject.basis:
-                    now.page.set_region(SUMMARY, lines)
+                if now.basis == subject.basis and now.page.path == subject.page.path:
+                    show(now.page, SUMMARY, lines, project_page.REGIONS)
                     draft.ledger.set(SUMMARY, now.basis)
 
 
-def _ask(chat: Chat, subject: SubjectPage, language: str) -> list[str]:
+def _ask(chat: Chat, subject: SubjectPage, shown: list[Entry], language: str) -> list[str]:
     """The sentences that pass the check. If none does, the same facts are not paid for again."""
-    facts = dict(enumerate(subject.facts[:MOST_FACTS], start=1))
+    facts = dict(enumerate(shown[:MOST_FACTS], start=1))
     request = [
         f"Write in {language or 'the language of the facts'}.",
         f"Subject: {shorten(subject.title, 100)}",

@@ -4,12 +4,15 @@ import posixpath
 from collections import defaultdict
 
 from openbrain.health import health
+from openbrain.views.people import lines as labels
+from openbrain.views.regions import lines_in, plain
 from openbrain.views.screen import count
 from openbrain.views.themes import PAGE as THEMES
 from openbrain.views.today import warnings
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import escape_inline, link
+from openbrain.wiki.people import People
 from openbrain.workspace import Workspace
 
 MAIN = (layout.TODAY, *layout.CORE, THEMES)
@@ -27,9 +30,10 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
     pages[""].sort(key=lambda path: MAIN.index(path) if path in MAIN else len(MAIN))
     pages["archive"].reverse()
 
+    people = People(draft)
     for folder in sorted(folders):
         index = posixpath.join(folder, layout.INDEX)
-        lines = [_page_line(draft, path, index) for path in pages[folder]]
+        lines = [_page_line(draft, people, path, index) for path in pages[folder]]
         for inner in sorted(f for f in folders if f and posixpath.dirname(f) == folder):
             listing = link(f"{posixpath.basename(inner)}/", f"{inner}/{layout.INDEX}", index)
             lines.append(f"- {listing}: {count(len(pages[inner]), 'page')}")
@@ -44,9 +48,14 @@ def title_of(draft: Draft, path: str) -> str:
     return str(draft.page(path).meta.get("title") or posixpath.basename(path).removesuffix(".md"))
 
 
-def _page_line(draft: Draft, path: str, index: str) -> str:
-    meta, title = draft.page(path).meta, title_of(draft, path)
-    line, description = f"- {link(title, path, index)}", str(meta.get("description") or title)
+def _page_line(draft: Draft, people: People, path: str, index: str) -> str:
+    page, title = draft.page(path), title_of(draft, path)
+    line, description = f"- {link(title, path, index)}", str(page.meta.get("description") or title)
+    # What rests on items is never put in front matter, where a purge could not trace it.
+    if path in people.addresses and not labels.typed_description(people, page, description):
+        description = labels.about(labels.values(page)) or description
+    elif description == title and path.startswith("projects/"):
+        description = " ".join(map(plain, lines_in(page, "status"))) or title
     return line if description == title else f"{line}: {escape_inline(description)}"
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from openbrain.text.digest import digest
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.escape import escape, resolve, unescape
@@ -13,9 +12,6 @@ from openbrain.wiki.front_matter import meta_of, texts
 from openbrain.wiki.lines import read_evidence
 from openbrain.wiki.page import Page
 from openbrain.wiki.parse import Heading
-
-DESCRIBED = "described"
-"""The ledger's record of the description that code last gave a page."""
 
 _LINK = re.compile(r"(?<!\\)\]\(([^\s()]+\.md)")
 _RECEIPT = re.compile(r"(?<!\\)`([a-z]+:[a-z0-9]+)`")
@@ -109,19 +105,6 @@ def retitle(page: Page, title: str) -> None:
         if isinstance(block, Heading) and not block.section:
             page.blocks[at] = Heading(f"# {escape(title)}" + "\r" * block.line.endswith("\r"), "")
             break
-
-
-def is_described(draft: Draft, page: Page, usual: Sequence[str]) -> bool:
-    """True unless the owner typed the description. `usual` are those that a new page may get."""
-    now = " ".join(texts(meta_of(page).get("description")))
-    return now in ("", *usual) or draft.ledger.all(DESCRIBED).get(digest(page.path)) == digest(now)
-
-
-def describe(draft: Draft, page: Page, text: str, usual: Sequence[str]) -> None:
-    """Set the description that an index shows, unless the owner typed one."""
-    if is_described(draft, page, usual) and meta_of(page).get("description") != text:
-        page.set_meta(description=text)
-        draft.ledger.set(DESCRIBED, digest(page.path), digest(text))
 
 
 def facts_as_of(draft: Draft, page: Page, day: date) -> None:

@@ -95,3 +95,9 @@ def sketch_new(archive: Archive) -> list[Arrival]:
         arrivals.append(Arrival(stored.id, stored.thread, item.at.timestamp(), item.genre))
     archive.set_note(_CURSOR, str(revision))
     return arrivals
+
+
+def sketch_again(archive: Archive, project: str) -> None:
+    """Have the next night take a project's items for new."""
+    if archive.sketches.remove_of(project):
+        archive.set_note(_CURSOR, None)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
+from typing import TYPE_CHECKING
 
 from openbrain.text.clean import shorten
 from openbrain.text.digest import digest
@@ -15,10 +17,14 @@ from openbrain.views.projects.definitions import FOLDER
 from openbrain.views.regions import lines_in, show
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.entries import Entry, Kind, Status
+from openbrain.wiki.entries import Entry, Kind, Status, entry_id
 from openbrain.wiki.escape import escape, escape_inline
+from openbrain.wiki.lines import read_evidence
 from openbrain.wiki.page import Page
 from openbrain.workspace import Workspace
+
+if TYPE_CHECKING:
+    from openbrain.access.visibility import Visibility
 
 SUMMARY = "summary"
 """The region, and the ledger's record of each `SubjectPage.basis` that a model has summarised."""
@@ -34,12 +40,14 @@ class SubjectPage:
     """What a summary may say: current, cited, undisputed and not private. Newest first."""
     history: list[Entry]
     """Its cited facts that are not private, with those that they replaced."""
+    quotes: list[Entry]
+    """The sentences that a project's page has chosen from its items, private ones too."""
 
     @property
     def basis(self) -> str:
         """Changes when the evidence does, and only then."""
         parts = (f"{fact.id} {fact.text} {fact.evidence[0].ref}" for fact in self.facts)
-        return digest(*sorted(parts))
+        return digest(*sorted(parts), *sorted(quote.id for quote in self.quotes))
 
 
 def subject_pages(draft: Draft) -> list[str]:
@@ -51,17 +59,55 @@ def subjects(workspace: Workspace, draft: Draft) -> list[SubjectPage]:
     paths = [path for path in subject_pages(draft) if path not in draft.problems]
     if not paths:
         return []
-    from openbrain.access.audience import PUBLIC
-    from openbrain.access.visibility import Visibility
-
-    visible, found = Visibility(workspace, PUBLIC, draft), []
+    visible, found = cache(lambda: _public(workspace, draft)), []
     for page in map(draft.page, paths):
-        history = [e for e in _with_replaced(page, draft) if e.evidence and visible.allows_entry(e)]
+        cited = (entry for entry in _with_replaced(page, draft) if entry.evidence)
+        history = [entry for entry in cited if visible().allows_entry(entry)]
         history.sort(key=lambda fact: (last_heard(fact), fact.id), reverse=True)
         facts = [e for e in history if e.live and not (e.contests or e.unconfirmed)]
         name = page.path.rpartition("/")[2].removesuffix(".md").replace("-", " ")
-        found.append(SubjectPage(page, str(page.meta.get("title") or name), facts, history))
+        title = str(page.meta.get("title") or name)
+        found.append(SubjectPage(page, title, facts, history, _quotes(page)))
     return found
+
+
+def to_summarise(workspace: Workspace, draft: Draft) -> list[tuple[SubjectPage, list[Entry]]]:
+    """Pair each page whose evidence has changed with what a model may see of it, newest first."""
+    written, visible, found = draft.ledger.all(SUMMARY), _public(workspace, draft), []
+    for subject in subjects(workspace, draft):
+        dormant = subject.quotes and project_page.is_dormant(subject.page, draft.today)
+        if subject.basis not in written and not dormant and visible.allows_page(subject.page.path):
+            quotes = (q for q in subject.quotes if visible.allows_cited(q.evidence[0].ref))
+            shown = sorted([*subject.facts, *quotes], key=_last_day, reverse=True)
+            found += [(subject, shown)] * (len(shown) > 1)  # one fact is its own summary
+    return sorted(found, key=lambda pair: _last_day(pair[1][0]), reverse=True)
+
+
+def _last_day(fact: Entry) -> date:
+    return last_heard(fact) or date.min
+
+
+def _public(workspace: Workspace, draft: Draft) -> "Visibility":
+    from openbrain.access.audience import PUBLIC
+    from openbrain.access.visibility import Visibility
+
+    return Visibility(workspace, PUBLIC, draft)
+
+
+def _quotes(page: Page) -> list[Entry]:
+    """Each in the form of a fact, so that a summary cites both alike."""
+    lines = lines_in(page, project_page.LATEST)
+    for heading in (project_page.DECISIONS, project_page.FIGURES):
+        lines += lines_in(page, project_page.DETAILS, heading)
+    return [
+        Entry(
+            id=entry_id(Kind.FACT, cited.ref, cited.quote),
+            text=f"{cited.author} wrote: {cited.quote}",
+            page=page.path,
+            evidence=(cited,),
+        )
+        for cited in filter(None, map(read_evidence, lines))
+    ]
 
 
 def sentence(text: str, facts: Iterable[Entry]) -> str:
@@ -71,7 +117,12 @@ def sentence(text: str, facts: Iterable[Entry]) -> str:
 
 
 def composed(subject: SubjectPage) -> list[str]:
-    """The summary when no model has written one: the latest decision, then the latest facts."""
+    """The summary when no model has written one: the latest decision, then the latest facts.
+
+    A project that quotes its items needs none.
+    """
+    if subject.quotes:
+        return []
     decision = [fact for fact in subject.facts if fact.section == "Decisions"][:1]
     chosen = [*decision, *(fact for fact in subject.facts if fact not in decision)]
     return [sentence(fact.text, [fact]) for fact in chosen[:MOST_SENTENCES]]

@@ -30,6 +30,7 @@ LOOP_HEADINGS = {Direction.I_OWE: "I owe them", Direction.OWED_TO_ME: "They owe 
 _KIND_OF_PAGE = {rules.page: kind for kind, rules in KINDS.items() if rules.page}
 _FOLDER_TYPES = {
     "people": "person",
+    "firms": "firm",
     "projects": "project",
     "topics": "topic",
     "sources": "source",

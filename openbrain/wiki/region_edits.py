@@ -12,6 +12,8 @@ from openbrain.wiki.parse import Block, Heading, Region, lines_of, parse_blocks
 
 _DELETING_DROPS = ("people/", "projects/")
 """`today.md` is left out: to clear a line from the day's list is not to give the loop up."""
+_DELETING_STRIKES = (*_DELETING_DROPS, "themes.md")
+"""Here a line with a receipt that the owner deletes or rewords is not written again."""
 
 
 @dataclass
@@ -36,6 +38,10 @@ def take_edits(draft: Draft, opened: Page) -> RegionEdits:
         if page.path.startswith(_DELETING_DROPS):
             shown = was.mirrors(page.path).values()
             edits.deleted += (e.id for e in shown if e.two_sided and e.id not in text)
+        if page.path.startswith(_DELETING_STRIKES):
+            for line in set(_bare(was.lines)) - set(_bare(text.split("\n"))):
+                if line.endswith("`") and not ID.search(line):
+                    draft.ledger.strike(line)
         page.set_region(name, was.lines[1:-1])
         if typed:
             page.add_after(page.regions[name], typed)

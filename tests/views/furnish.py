@@ -5,10 +5,12 @@ import re
 from datetime import date
 from urllib.parse import unquote
 
+from openbrain.access.marks import Marks
 from openbrain.actions.editing import editing
 from openbrain.views.agenda import agenda
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Direction, Entry, Evidence, Kind, Party, entry_id
+from openbrain.wiki.ledger import CLEARED
 
 PRIYA_PARTY = Party("Priya Raman", "priya@fernway.example")
 PRIYA_PAGE = "people/priya-raman.md"
@@ -38,6 +40,8 @@ def put(maya, *entries):
     with maya.open() as workspace, editing(workspace, "Furnish") as draft:
         for each in entries:
             draft.put(each)
+            for cited in each.evidence:  # as if another machine held the item
+                draft.ledger.set(CLEARED, cited.ref, Marks(workspace.settings.private).digest)
     return entries
 
 

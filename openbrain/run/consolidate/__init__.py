@@ -14,13 +14,7 @@ def consolidate(workspace: Workspace, draft: Draft) -> None:
     people.confirm(workspace, draft)
     ageing.shelve_dead_promises(draft)
     retire_questions(draft)  # makes room for those that the survey may ask
-    arrivals = sketch_new(workspace.archive)
-    survey.survey(workspace, draft)
-    if arrivals:
-        from openbrain.views.projects.survey import survey as find_projects
-
-        find_projects(workspace, draft, arrivals)
-    strays.gather(workspace, draft)
+    file_arrivals(workspace, draft)
     duplicates.merge(draft)
     logistics.merge(draft, workspace.archive.items)
     people.link(draft)
@@ -28,3 +22,14 @@ def consolidate(workspace: Workspace, draft: Draft) -> None:
     ageing.archive_the_past(draft)
     ageing.note_listed(draft)
     ageing.delete_uncited_items(workspace, draft)
+
+
+def file_arrivals(workspace: Workspace, draft: Draft) -> None:
+    """Give new people and projects their pages, and file what has come under them."""
+    arrivals = sketch_new(workspace.archive)
+    survey.survey(workspace, draft)
+    if arrivals:
+        from openbrain.views.projects.survey import survey as find_projects
+
+        find_projects(workspace, draft, arrivals)
+    strays.gather(workspace, draft)

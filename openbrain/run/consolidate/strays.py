@@ -1,15 +1,17 @@
-"""Mending the pages in `people/` that are titled by an address, are doubles, or are nobody's."""
+"""Mending the pages that are titled by an address, are doubles, or are nobody's."""
 
 from dataclasses import replace
 
 from openbrain.sources.item import Person
 from openbrain.text.digest import digest
-from openbrain.text.words import bare_words
+from openbrain.text.words import bare_words, keywords
 from openbrain.views.people.names import full_name, is_person
+from openbrain.views.projects.definitions import projects_in
 from openbrain.views.regions import retitle, typed_lines
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
+from openbrain.wiki.front_matter import title_of
 from openbrain.wiki.page import Page
 from openbrain.wiki.people import HAD_PAGE, People
 from openbrain.workspace import Workspace
@@ -19,6 +21,7 @@ _OUR_KEYS = {"type", "title", "description", "addresses", "revision"}
 
 def gather(workspace: Workspace, draft: Draft) -> None:
     """A page that the owner has made or written on is left as it is."""
+    _gather_topics(workspace, draft)
     people, owner = People(draft), workspace.settings.owner
     for path, addresses in list(people.addresses.items()):
         page, title = draft.page(path), people.title(path)
@@ -40,6 +43,24 @@ def gather(workspace: Workspace, draft: Draft) -> None:
                     home = _home(workspace, people, entry, namesakes, own=own)
                     draft.put(replace(entry, page=home))
                 _remove(draft, path)
+
+
+def _gather_topics(workspace: Workspace, draft: Draft) -> None:
+    """Move a topic's facts to the project that it is named after, or is one thread of."""
+    projects, archive = {project.key: project for project in projects_in(draft)}, workspace.archive
+    for path in draft.paths if projects else ():
+        if not path.startswith("topics/") or not _is_ours(draft, page := draft.page(path)):
+            continue
+        title, facts = keywords(title_of(page)), list(page.entries.values())
+        for fact in facts:
+            cited = archive.items.get(fact.evidence[0].ref)
+            threads = archive.members.of_threads([cited.thread]) if cited else []
+            holders = [projects[key] for _, key in threads if key in projects]
+            named = [each for each in holders if any(map(title.issuperset, each.names))]
+            if cited and holders and (named or title <= keywords(cited.item.title)):
+                draft.put(replace(fact, page=(named or holders)[0].path))
+        if facts and not page.entries:
+            draft.delete_page(path)
 
 
 def _is_ours(draft: Draft, page: Page) -> bool:

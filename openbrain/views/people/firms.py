@@ -5,13 +5,11 @@ from collections import defaultdict
 from openbrain.views.mirrors import mirrored, under
 from openbrain.views.people import lines as labels
 from openbrain.views.people.page import loops_with
-from openbrain.views.regions import describe, lines_in, links_in, refs_in, typed_lines
-from openbrain.views.screen import count
+from openbrain.views.regions import lines_in, links_in, refs_in, typed_lines
 from openbrain.wiki import relations
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import link
 from openbrain.wiki.firms import Firms
-from openbrain.wiki.front_matter import title_of
 from openbrain.wiki.people import People
 
 REGION = "firm"
@@ -41,7 +39,6 @@ def refresh(draft: Draft, people: People) -> None:
         mirrors = [line for e in list(open_.values())[:MOST_LOOPS] for line in mirrored(e, path)]
         sections = under("People", listed) + under("Projects", _projects(draft, members))
         page.set_region(REGION, (sections + under("Open loops", mirrors))[1:])
-        describe(draft, page, f"A firm with {count(len(members), 'contact')}.", [title_of(page)])
 
 
 def _person(draft: Draft, people: People, member: str, refs: list[str], firm: str) -> str:

@@ -10,6 +10,7 @@ from openbrain.wiki import relations
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.page import Page
+from openbrain.wiki.people import People
 
 PROFILE, CONTACT, LOOPS, PROJECTS, DISCUSSED = REGIONS = (
     "profile",
@@ -66,3 +67,10 @@ def telling_facts(draft: Draft, page: Page) -> list[Entry]:
     answers = [e for e in facts if not e.evidence and e.on and draft.ledger.edited(e.id, "text")]
     roles = [e for e in facts if e.evidence and is_role(e.text)]
     return answers + sorted(roles, key=lambda fact: fact.evidence[-1].day, reverse=True)
+
+
+def typed_description(people: People, page: Page, description: str) -> str:
+    """Return the description if it is the owner's, and not one that a new page gets."""
+    title = people.title(page.path)
+    usual = (*people.addresses.get(page.path, ()), f"What is known about {title}.", title)
+    return "" if description in usual else description

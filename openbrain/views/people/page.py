@@ -12,10 +12,10 @@ from openbrain.views.people.lines import CONTACT, DISCUSSED, LOOPS, PROFILE, PRO
 from openbrain.views.people.names import firm_domain, lookup_key
 from openbrain.views.projects.definitions import projects_in
 from openbrain.views.projects.page import DETAILS, PEOPLE, last_news
-from openbrain.views.regions import describe, facts_as_of, lines_in, links_in, refs_in, show
-from openbrain.wiki import relations
+from openbrain.views.regions import facts_as_of, lines_in, links_in, refs_in, show
+from openbrain.wiki import layout, relations
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.entries import Direction, Entry, Kind
+from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.escape import link
 from openbrain.wiki.ledger import STRUCK
 from openbrain.wiki.page import Page
@@ -24,7 +24,6 @@ from openbrain.workspace import Workspace
 
 MOST_PROJECTS = 8
 
-_HEADINGS = {Direction.I_OWE: "I owe them", Direction.OWED_TO_ME: "They owe me"}
 _WRITTEN = "people pages"
 
 
@@ -36,16 +35,13 @@ def refresh(workspace: Workspace, draft: Draft, people: People) -> None:
     for path in paths:
         page = draft.page(path)
         lines = []
-        for direction, heading in _HEADINGS.items():
+        for direction, heading in layout.LOOP_HEADINGS.items():
             mirrors = (mirrored(e, path) for e in loops[path] if e.direction is direction)
             lines += under(heading, [line for mirror in mirrors for line in mirror])
         typed = any(e.kind is Kind.COMMITMENT and e.live for e in page.entries.values())
         show(page, LOOPS, lines[1:] if lines or typed else ["No loop is open."], REGIONS)
         kept = [line for line in shared[path] if not draft.ledger.struck(line)]
         show(page, PROJECTS, under("Projects", kept[:MOST_PROJECTS])[1:], REGIONS)
-        if summary := labels.about(labels.values(page)):
-            usual = (*people.addresses[path], f"What is known about {people.title(path)}.")
-            describe(draft, page, summary, usual)
 
 
 def loops_with(draft: Draft, people: People) -> dict[str, list[Entry]]:

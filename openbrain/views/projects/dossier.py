@@ -13,7 +13,7 @@ from openbrain.text.clean import shorten
 from openbrain.text.words import fold
 from openbrain.views.projects import quotes
 from openbrain.views.projects.definitions import Project
-from openbrain.views.projects.page import PEOPLE
+from openbrain.views.projects.page import DECISIONS, FIGURES, PEOPLE
 from openbrain.views.projects.quotes import Quote
 from openbrain.views.screen import count
 from openbrain.views.sketches import CROWD
@@ -25,7 +25,7 @@ from openbrain.wiki.lines import write_evidence
 from openbrain.wiki.people import OWNER, People, name_of
 from openbrain.workspace import Workspace
 
-STANDING, DECISIONS, FIGURES = "Where it stands", "Decisions made", "Key figures"
+STANDING = "Where it stands"
 DOCUMENTS, OUTSIDE, TIMELINE = "Documents", "From outside", "Timeline"
 
 MOST_READ = 80

@@ -30,7 +30,7 @@ STATUS, SUMMARY, LATEST, LOOPS, DETAILS = REGIONS = (
     "loops",
     "details",
 )
-PEOPLE = "People"
+PEOPLE, DECISIONS, FIGURES = "People", "Decisions made", "Key figures"
 DORMANT_AFTER = timedelta(days=30)
 MOST_LOOPS = 8
 
