@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from openbrain.actions.draft import Letter
     from openbrain.actions.memory import Memory
     from openbrain.actions.people import PersonCard
+    from openbrain.actions.prep import Prep
     from openbrain.actions.projects import ProjectCard
     from openbrain.actions.search import Hit
     from openbrain.actions.status import StatusReport
@@ -142,6 +143,13 @@ class Brain:
 
     def wake(self, id: Ids) -> Any:
         return self._settle(settle.wake, id)
+
+    def prep(self, name: str = "") -> Prep:
+        """A brief on a person, a project or a meeting. With no name, on the next meeting."""
+        from openbrain.actions.prep import prep
+
+        with self._open() as workspace:
+            return prep(workspace, name, OWNER)
 
     def draft(self, id: str) -> Letter:
         """A reply or a reminder. Nothing is sent."""
