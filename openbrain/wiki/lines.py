@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 
-from openbrain.wiki import layout
+from openbrain.wiki import layout, plugin_marks
 from openbrain.wiki.entries import Entry, Evidence, Kind, Status, entry_id
 from openbrain.wiki.escape import escape, escape_inline, unescape
 from openbrain.wiki.fields import FIELDS, TYPED_DATE, Field, Values
@@ -15,7 +15,7 @@ from openbrain.wiki.kinds import KINDS
 ID = re.compile(rf"(?<!\S)\^([{''.join(Kind)}]-[a-z0-9]{{8,}})\b")
 BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|(?=\[))")
 QUESTION = re.compile(r"###\s+")
-BOX = re.compile(r"\[ ?([xX✓✔-]?) ?\](?![(\[])\s*")
+BOX = re.compile(r"\[ ?([xX✓✔~/>?!*<-]?) ?\](?![(\[])\s*")
 EVIDENCE = re.compile(r'\s*[-*+] (\d{4}-\d\d-\d\d), (.*?): "(.*)" `([a-z]+:[a-z0-9]+)`\s*')
 
 _DOT = " · "
@@ -28,7 +28,7 @@ _CITING = re.compile(r"\s*[-*+] (?:\[.?\] Lead:\s+)?\d{4}-\d\d-\d\d,\s")
 _REF_AT_END = re.compile(r"`[a-z]+:[a-z0-9]+`\s*$")
 _BREAK = re.compile(r"[ \t\r]*+\n[ \t]*")
 _MOST_WRAPPED = 40
-_STATUS = {"": Status.OPEN, "-": Status.DROPPED}
+_STATUS = dict.fromkeys("xX✓✔", Status.DONE) | dict.fromkeys("-~", Status.DROPPED)
 _BOXES = {Status.OPEN: "[ ] ", Status.DONE: "[x] ", Status.DROPPED: "[-] "}
 
 
@@ -41,6 +41,8 @@ class _Head:
     text: str
     rest: list[tuple[Field | None, str]]
     id: str | None
+    marks: str
+    """What plugins have appended. It stays at the end, where they look for it."""
 
     @classmethod
     def split(cls, line: str) -> "_Head":
@@ -52,6 +54,8 @@ class _Head:
         if marked := ID.search(body):
             body, tail = body[: marked.start()], body[marked.end() :].strip().lstrip("· ")
         pieces = body.strip().split(_DOT) + (tail.split(_DOT) if tail else [])
+        pairs = [plugin_marks.split_marks(piece) for piece in pieces]
+        pieces, marks = [piece for piece, _ in pairs], "".join(marks for _, marks in pairs)
         # A middle dot is hard to type, so a date at the end needs none.
         if "due" in pieces[-1].lower():
             pieces[-1:] = _TYPED_DUE.split(pieces[-1], maxsplit=1)
@@ -62,17 +66,20 @@ class _Head:
                 rest.append((field, piece))
             else:
                 text.append(piece)
-        return cls(lead[0], box[0] if box else "", _DOT.join(text), rest, marked and marked[1])
+        name = marked[1] if marked else None
+        return cls(lead[0], box[0] if box else "", _DOT.join(text), rest, name, marks)
 
     def values(self, page: str) -> Values:
         mark = self.box.strip("[] \t")
         values: Values = {
             "text": unescape(" ".join(self.text.split())),
-            "status": _STATUS.get(mark, Status.DONE),
+            "status": _STATUS.get(mark, Status.OPEN),
         }
         for field, piece in self.rest:
             if field and (found := field.pattern.fullmatch(piece.strip())):
                 values |= field.read(found, page)
+        if due := plugin_marks.due_in(self.marks):
+            values |= {"due": due, "wording": ""}
         return values
 
     def set(self, field: Field, piece: str) -> None:
@@ -84,7 +91,7 @@ class _Head:
 
     def join(self) -> str:
         body = _DOT.join([self.text, *(piece for _, piece in self.rest)])
-        return f"{self.lead}{self.box}{body} ^{self.id}"
+        return f"{self.lead}{self.box}{body}{self.marks} ^{self.id}"
 
 
 def whole_line(lines: Sequence[str], at: int) -> str:
@@ -168,16 +175,21 @@ def _write_head(entry: Entry, found: Entry) -> str:
     if found.status is not entry.status or not entry.written:
         boxed = KINDS[entry.kind].boxed or entry.status is not Status.OPEN
         head.box = _BOXES[entry.status] if boxed else ""
+        head.marks = plugin_marks.reopened(head.marks)
+    if found.due != entry.due:
+        head.marks = plugin_marks.with_due(head.marks, entry.due)
     if found.text != entry.text:
         head.text = _without_typed_date(escape(entry.text))
     for field in stale:
-        head.set(field, _without_typed_date(field.write(entry)))
+        piece = field.write(entry)
+        is_marked = piece == f"due {plugin_marks.due_in(head.marks)}"
+        head.set(field, "" if is_marked else _without_typed_date(piece))
     return head.join()
 
 
 def _without_typed_date(piece: str) -> str:
     """Words that happen to end in "due" and a date must not read as a deadline."""
-    gap = _TYPED_DUE.search(piece)
+    gap = _TYPED_DUE.search(piece := plugin_marks.as_text(piece))
     return piece[: gap.end()] + piece[gap.end() :].replace(" ", "&#32;", 1) if gap else piece
 
 
