@@ -15,11 +15,11 @@ from openbrain.sources.folders import Bookmark, File, Folder, is_visible
 from openbrain.sources.mail import (
     RawMessage,
     gmail_labels,
-    is_deleted,
     is_inbox,
     is_sent_folder,
     is_sent_label,
     is_unwanted,
+    is_withdrawn,
     messages,
     parse_message,
     was_delivered,
@@ -29,7 +29,6 @@ _MARKS_SENT = "marks-sent"
 _MAILDIR = ("cur", "new")
 _DRAFT_OR_TRASHED = re.compile(r"[:!;]2,[A-Z]*[DT][A-Za-z]*$")
 _FOLDER_SUFFIX = re.compile(r"\.(?:mbox|sbd)$", re.I)
-_DATE = re.compile(rb"\A(?:.+\n)*?date ?:[ \t]*\S", re.I)
 _APPLE_INSIDE = re.compile(r"(?<=\.mbox/)(?:[0-9A-F-]{36}/)?(?:Data/(?:\d+/)*)?Messages/")
 _NESTED = re.compile(r"\.|inbox\.|\[[\w ]+\]\.", re.I)
 """How a name starts that holds several folders, with dots between them."""
@@ -76,7 +75,7 @@ class _LocalMailbox:
     def pages(self) -> Iterator[Page]:
         for page in self.folder.fetch(self._cursor, self._read):
             learnt = {_MARKS_SENT: "yes"} if self._marks_sent else {}
-            yield replace(page, cursor={**page.cursor, **learnt})
+            yield replace(page, cursor={**page.cursor, **learnt}, notice=_undated(page))
 
     def _enter(self, folder: Path) -> bool:
         """Maildir++ hides its folders, as in `.Sent`, and `tmp` holds half-delivered mail."""
@@ -98,7 +97,7 @@ class _LocalMailbox:
                 self._marks_sent |= sent
                 chosen_by_name = file.path == self.folder.root
                 places = labels if chosen_by_name else labels + folders
-                if not any(map(is_unwanted, places)) and not is_deleted(stored.raw):
+                if not (any(map(is_unwanted, places)) or is_withdrawn(stored.raw, sent=sent)):
                     yield self._item(file, stored, sent, labels, folders)
                 if stored.bookmark:
                     yield Bookmark(stored.bookmark)
@@ -112,8 +111,8 @@ class _LocalMailbox:
             owner=self._owner,
             sent=sent or None,
             where=file.where + ("" if stored.offset is None else f", at byte {stored.offset}"),
-            # A file's own time is often that of a copy, so it never overrules a Date header.
-            received=stored.stored or (None if _DATE.search(stored.raw, 0, 65_536) else saved),
+            received=stored.stored,
+            saved=saved,
             labels=dict.fromkeys(labels + folders),
             path=file.where,
         )
@@ -138,6 +137,18 @@ class _LocalMailbox:
     def _is_marked_sent(self, labels: list[str], folders: list[str]) -> bool:
         labelled = any(map(is_sent_label, labels))
         return self._all_sent or labelled or any(map(is_sent_folder, folders))
+
+
+def _undated(page: Page) -> str:
+    """A notice about the mail on the page that has only its file's time, often that of a copy."""
+    paths = [item.path for item in page.items if isinstance(item, Item) and item.undated]
+    if not paths:
+        return ""
+    where = paths[0] + (f" and {len(paths) - 1} more" if paths[1:] else "")
+    return (
+        f"In {where}, the Date header is missing, is no date, or can be read two ways, as "
+        "03/04/2026 can. The mail was read, but a deadline such as Friday got no day."
+    )
 
 
 def _was_filed_after_sending(stored: RawMessage, folders: list[str]) -> bool:

@@ -11,6 +11,8 @@ BOOKMARK = 3.0
 """The `Item.weight` of a post that the owner saved. It is always wanted, and never expires."""
 SAVED_QUERY = 2.0
 """The `Item.weight` of a post that answers a query which the owner wrote."""
+MEETING = "meeting"
+"""The `Item.kind` of a turn in a meeting. A speaker who has only a name is given an address."""
 
 
 class Person(Struct, frozen=True, omit_defaults=True):
@@ -89,6 +91,8 @@ class Item(Struct, frozen=True, kw_only=True, omit_defaults=True):
     text: str
     """The author's own words, as plain text or Markdown. Only these can be evidence."""
     title: str = ""
+    undated: bool = False
+    """True if its own time is missing or unreadable, so that `at` is only when it was saved."""
     quoted: str = ""
     """Quoted history, forwarded text, signatures, attachments: searchable, never evidence."""
     author: Person = Person()

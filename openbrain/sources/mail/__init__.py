@@ -3,7 +3,7 @@
 from openbrain.sources.mail.files import (
     RawMessage,
     gmail_labels,
-    is_deleted,
+    is_withdrawn,
     messages,
     was_delivered,
 )
@@ -16,11 +16,11 @@ __all__ = [
     "TOO_LARGE",
     "RawMessage",
     "gmail_labels",
-    "is_deleted",
     "is_inbox",
     "is_sent_folder",
     "is_sent_label",
     "is_unwanted",
+    "is_withdrawn",
     "messages",
     "parse_message",
     "was_delivered",

@@ -29,7 +29,7 @@ class MailWords(NamedTuple):
 
 
 def split_words(content: MailContent, author: Person, owner: Owner) -> MailWords:
-    own, history = split_history(printable(content.body))
+    own, history = split_history(_without_armour(printable(content.body)))
     kept, signature = split_signature(own, author)
     is_form = False
     if content.is_invitation:
@@ -41,6 +41,14 @@ def split_words(content: MailContent, author: Person, owner: Owner) -> MailWords
     text, quoted = _tidy(kept), _tidy([*signature, "", *history, "", *enclosed.split("\n")])
     answers = _answers(own, history, text, quoted)
     return MailWords(text, _tidy(signature), _tidy(history), quoted, answers, is_form)
+
+
+def _without_armour(body: str) -> str:
+    """The text inside an inline PGP signature (RFC 4880, section 7), which is not checked."""
+    if not body.lstrip().startswith("-----BEGIN PGP SIGNED MESSAGE-----"):
+        return body
+    text, _, signature = body.lstrip().partition("\n\n")[2].partition("\n-----BEGIN PGP SIGNATURE")
+    return text.replace("\n- ", "\n") + signature.partition("-----END PGP SIGNATURE-----")[2]
 
 
 def _answers(

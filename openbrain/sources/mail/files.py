@@ -23,7 +23,8 @@ _HEADER = re.compile(rb"[\w-]+ ?:")
 _SENDER = re.compile(rb"^from ?:", re.I | re.M)
 _TRACE = re.compile(rb"^(?:date|message-id|received|subject) ?:", re.I | re.M)
 _HEAD_END = re.compile(rb"\n\r?\n")
-_EXPUNGED = re.compile(rb"^X-Mozilla-Status: [0-9a-f]{3}[89a-f]", re.M)
+_WITHDRAWN = re.compile(rb"^(?:X-Mozilla-Status: [0-9a-f]{3}[89a-f]|X-Status: A?F?[DT])", re.M)
+_UNSENT = re.compile(rb"^X-Unsent: ?1", re.M)
 _RECEIVED = re.compile(rb"^received ?:(.*)", re.I | re.M)
 _SIGNED_IN = re.compile(rb"\bwith (?:(?:e|utf8)smtps?a|http|httprest|mapi)\b", re.I)
 """How a server takes mail from one of its own users (RFC 3848), a browser or Outlook."""
@@ -72,9 +73,14 @@ def gmail_labels(raw: bytes) -> list[str]:
     return [(quoted or plain).strip() for quoted, plain in _LABEL.findall(text)]
 
 
-def is_deleted(raw: bytes) -> bool:
-    """Whether Thunderbird has flagged it as deleted or moved, until it next compacts the mbox."""
-    return bool(_EXPUNGED.search(_headers(raw)))
+def is_withdrawn(raw: bytes, *, sent: bool) -> bool:
+    """Whether its client has marked it as a draft, or as deleted but not yet removed.
+
+    Outlook's mark for a draft sometimes stays on mail that was sent.
+    """
+    headers = _headers(raw)
+    is_draft = _UNSENT.search(headers) and not sent and not was_delivered(raw)
+    return bool(is_draft or _WITHDRAWN.search(headers))
 
 
 def was_delivered(raw: bytes) -> bool:

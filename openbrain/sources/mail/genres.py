@@ -41,7 +41,7 @@ _SAYS_AUTOMATIC = re.compile(
     rf"|(?:auto(?:mated|matic|-generated)|automatically generated) {_NOTICE}(?:[.:,]|$| [-–—])"
     r"|(?:please )?(?:do not|don['’]t) (?:reply|respond)(?: directly)?"
     rf"(?: to this (?:\w+ )?(?:{_NOTICE}|address))?"
-    r"(?:[.;!]|$|,? (?:as|because) (?:this|it)\b)"
+    r"(?:[.;!]|$|,? (?:as|because) (?:this|it|we)\b)"
     rf"|you(?: are|['’]re)? receiv(?:ing|ed) this(?: {_NOTICE})? because)"
     r"|\bthis (?:e-?mail )?(?:mailbox|inbox|address|account) "
     r"(?:is (?:not |un)(?:monitored|attended)"
@@ -54,18 +54,22 @@ _SAYS_AUTOMATIC = re.compile(
     r"|\b(?:este|esta|questa|questo) (?:[\w-]+ ){1,5}autom[aá]tic|\bno respond[ae]s? a este"
     r"|\bnão responda (?:a )?est[ea]|\bnon rispondere a quest"
     r"|\b(?:dit|deze) (?:[\w-]+ ){1,3}automatisch (?:gegenereerd|verzonden|bericht)"
+    r"|\b(?:detta|dette) [äe]r e[nt]t? automatisk|\bsvar(?:a inte| ikke) på de(?:tt[ae]|nne)"
     r"|(?:письмо|сообщение) (?:\w+ ){1,2}автоматически|wygenerowana automatycznie"
     r"|自動(?:送信|配信)|送信専用|系统自动发|请勿(?:直接)?回复|발신 ?전용",
     re.I | re.M,
 )
 _HINT = re.compile(
-    "auto|generated|repl|respond|monitor|attend|sent|receiv|accept|antwort|ispond|maschin"
+    "auto|generated|repl|respond|monitor|attend|sent|receiv|accept|antwort|ispond|masch|svar"
 )
 """Words of which `_SAYS_AUTOMATIC` needs one, and which are far quicker to look for."""
 _AWAY = re.compile(
     r"\bI(?:['’]m| am| will be|['’]ll be) (?:\w+ ){0,2}(?:out of (?:the )?office|ooo|away|out until"
     r"|on (?:\w+ )?(?:leave|vacation|holiday|sabbatical|pto|a business trip)|travell?ing"
     r"|not in the office|offline|unavailable)"
+    r"|\boffices? (?:is|are|will be) closed|\bI (?:no longer work|am no longer (?:with|at))"
+    r"|^(?:\w+,? ){0,3}thank(?:s| you) for contacting (?!me)"
+    r"|\bwe(?: have|['’]ve)? received your (?:request|message|e-?mail|[ei]nquiry)"
     r"|\b(?:nicht im (?:büro|haus)|außer haus|abwesend|im urlaub|nicht erreichbar)"
     r"|\bje (?:suis|serai) (?:\w+ )?(?:absente?|en congés?)|\bfuera de la oficina|\bde vacaciones"
     r"|\bfuori (?:ufficio|sede)|\bfora do escritório|\b(?:estou|estarei|estoy|estaré) ausente"
@@ -78,6 +82,7 @@ _FORM_LETTER = re.compile(
     r"|\bnot (?:be )?(?:checking|reading|monitoring)|\burgent|\bimmediate (?:assistance|help)"
     r"|\bin my absence|\b(?:up)?on my return|\bwhen I (?:return|am back|get back)"
     r"|\b(?:respond|reply) to your? (?:e-?mail|message)|\bplease contact"
+    r"|\b(?:respond|reply|get back to you|be in touch) (?:as soon as|then|shortly|within|after)"
     r"|dringend|vertretung|weitergeleitet|rückkehr|ihre (?:nachricht|e-?mail)|urgen[ctz]"
     r"|mon retour|votre (?:message|courriel)|mi regreso|su (?:mensaje|correo)|mio rientro"
     r"|お急ぎ|급한",
@@ -87,6 +92,8 @@ _PARTICULAR = re.compile(
     r"\?|\b(?:I|we)(?:['’]ll| will| can| shall) (?!(?:\w+ly )?(?:be|not|have (?:no|limited|only)"
     r"|respond|reply|answer|return|get back|come back|check|read|do my best|try|endeavou?r|aim"
     r"|attend|deal|follow up)\b)|\b(?:attached|sent|signed)\b"
+    r"|\bplease (?:send|sign|review|book|pay|prepare|approve)\b(?! (?:an? |any |your |all |it ))"
+    r"|\bback to you (?:on (?:the|your)|about|with)\b"
     r"|\b(?:schicke|sende|enverrai|enviaré|mandaré|invierò)\b",
     re.I,
 )
@@ -129,8 +136,10 @@ def personal_lines(lines: list[str], owner: Owner) -> tuple[list[str], list[str]
     own: list[str] = []
     others: list[str] = []
     for paragraph in "\n".join(lines).split("\n\n"):
-        for sentence in _SENTENCE_END.split(paragraph):
-            speaks = _PERSONAL.search(sentence) or _calls_by_name(sentence, owner)
+        sentences = _SENTENCE_END.split(paragraph)
+        prose = [sentence for sentence in sentences if not _JOINING.search(sentence)]
+        speaks = any(_PERSONAL.search(each) or _calls_by_name(each, owner) for each in prose)
+        for sentence in sentences:
             (own if speaks and not _JOINING.search(sentence) else others).extend([sentence, ""])
     return own, others
 

@@ -29,6 +29,7 @@ def parse_message(
     account: str = "",
     aliases: Iterable[str] = (),
     received: datetime | None = None,
+    saved: datetime | None = None,
     labels: Iterable[str] = (),
     url: str = "",
     path: str = "",
@@ -39,7 +40,7 @@ def parse_message(
     line is the owner's: `False` makes that a forgery, and `None` takes the line at its word.
     `account` is the address that the owner signed in with, which is theirs even if they never
     named it, and `aliases` are further addresses that they may send as. `received` dates a message
-    whose own headers do not.
+    whose own headers do not. Failing that, it is `undated`, and stands at the time it was `saved`.
     """
     try:
         message, content = mime.parse(raw)
@@ -54,7 +55,8 @@ def parse_message(
     [sender_as_known] = _with_owner((sender,), {account.lower()} if shared else own, owner)
     author = writer(message, sender_as_known, owner, sent=bool(sent))
     origin = _origin(message, author, owner, sent)
-    if not (at := written_at(message, owner, received, is_own=origin is Origin.OWNER)):
+    written = written_at(message, owner, received, is_own=origin is Origin.OWNER)
+    if not (at := written or (saved and written_at(message, owner, saved, is_own=True))):
         return Skip(where, no_date(message))
 
     to, cc = (_with_owner(people(message, field), own, owner) for field in ("To", "Cc"))
@@ -80,6 +82,7 @@ def parse_message(
         kind="mail",
         key=digest(sender.address, instant, subject, " ".join(words.text.split()), length=20),
         at=at,
+        undated=not written,
         title=subject,
         text="\n\n".join(filter(None, [words.text, *(event.text for event in events)])),
         quoted=words.quoted,

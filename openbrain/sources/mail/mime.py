@@ -34,9 +34,12 @@ _ENCODED_WORD = r"=\?[\w*.:-]+\?[bq]\?[ ->@-~]*\?="
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*", re.I)
 _CHARSET = re.compile(rb"charset=\"?([\w:.-]{1,40})", re.I)
 _STUB = re.compile(r"\bhtml\b|\bbrowser\b|view (?:it|this) online", re.I)
+_HTML_START = re.compile(r"\s*<(?:!doctype html|html)[\s>]", re.I)
 _THIN = 1000
 """Characters below which a plain part may be only a teaser for the HTML."""
-_TEXT_SUFFIXES = (".txt", ".csv", ".tsv", ".md", ".log", ".json", ".xml", ".html", ".htm", ".vtt")
+_TEXT_FILE = re.compile(
+    r"\.(?:txt|text|csv|tsv|md|markdown|rst|org|tex|log|json|xml|ya?ml|toml|ini|html?|vtt|srt|vcf)$"
+)
 _SIGNATURES = ("pkcs7-signature", "pgp-signature")
 _ENCRYPTED = "[This mail is encrypted, so its text was not read.]"
 
@@ -174,8 +177,8 @@ def _read(part: Message, found: MailContent) -> list[_BodyText]:
     inline = not name and part.get_content_disposition() != "attachment"
     if inline and (kind in ("text/plain", "text/html") or kind.startswith("multipart/")):
         return [_body(part, found)]
-    if kind == "text/calendar":
-        found.is_invitation |= bool(inline or part.get_param("method"))
+    if kind == "text/calendar" and (inline or part.get_param("method")):
+        found.is_invitation = True
     elif kind in ("message/rfc822", "message/global"):
         _enclose(_children(part), found)
     elif name.lower().endswith(".eml"):
@@ -215,9 +218,7 @@ def _attached_text(name: str, part: Message, found: MailContent) -> str:
         return _ENCRYPTED
     if kind == "application/pdf" or name.endswith(documents.SUFFIXES):
         return _document(name + ".pdf" * (kind == "application/pdf"), part, found)
-    if not (
-        kind.startswith("text/") or kind == "application/json" or name.endswith(_TEXT_SUFFIXES)
-    ):
+    if not (kind.startswith("text/") or kind == "application/json" or _TEXT_FILE.search(name)):
         return ""
     text = _text(part)
     if kind == "text/html" or name.endswith((".html", ".htm")):
@@ -245,7 +246,7 @@ def _body(part: Message, found: MailContent) -> _BodyText:
     found.characters += len(text)
     if found.characters > MAX_BODY:
         raise RefusedError(f"Its text is longer than {MAX_BODY:,} characters.")
-    if is_html := part.get_content_type() == "text/html":
+    if is_html := part.get_content_type() == "text/html" or bool(_HTML_START.match(text)):
         found.html.append(text)
     elif str(part.get_param("format")).lower() == "flowed":
         text = _unflow(text, delete_space=str(part.get_param("delsp")).lower() == "yes")

@@ -11,7 +11,12 @@ from openbrain.sources.mail.people import people
 _ASIDE = re.compile(r'"[^"]*"|\([^()]*\)')
 _RESULT = re.compile(r"(?:^|;)\s*(dmarc|spf|dkim)\s*=\s*(\w+)")
 _VIA = re.compile(r"'? \(?via .*", re.I)
-_ENCODED_SENDER = re.compile(r"([^=@]+)=([^=@]+\.[^=@]+)@groups\.io")
+_ENCODED_SENDER = re.compile(
+    r"([^=@]+)=([^=@]+\.[^=@]+)@groups\.io|([^=@]+)=40([^=@]+)@dmarc\.[^@]+"
+    r"|([^@]+)@([^@]+\.[^@]+)\.invalid"
+)
+"""How groups.io, the IETF and Apache wrap the author's address."""
+_LISTSERV = re.compile(r"[0-9a-f]+-dmarc-request@.+")
 _ORIGINAL = ("X-Original-From", "Original-From", "X-Original-Sender", "X-MailFrom")
 
 
@@ -24,13 +29,13 @@ def writer(message: Message, sender: Person, owner: Owner, *, sent: bool) -> Per
         return next((Person(p.address, p.name or owner.name) for p in delegates), sender)
     name = _VIA.sub("", sender.name)
     if encoded := _ENCODED_SENDER.fullmatch(sender.address):
-        named = [Person(f"{encoded[1]}@{encoded[2]}")]
-    elif list_address(message, [sender]):
-        headers = (*_ORIGINAL, "Reply-To", "Cc") if name != sender.name else _ORIGINAL
-        named = [p for header in headers for p in people(message, header)]
-        listed = {p.address for p in people(message, "Cc") if p.name != name}
-        stated = {p.address for header in _ORIGINAL for p in people(message, header)}
-        named = [p for p in named if p.address not in {"", sender.address} | (listed - stated)]
+        named = [Person("@".join(filter(None, encoded.groups())))]
+    elif list_address(message, [sender]) or _LISTSERV.fullmatch(sender.address):
+        named = [p for header in _ORIGINAL for p in people(message, header)]
+        rewritten = name != sender.name
+        named += (p for p in people(message, "Reply-To") if rewritten or p.name == name != "")
+        named += (p for p in people(message, "Cc") if p.name == name != "")
+        named = [p for p in named if p.address not in ("", sender.address)]
     else:
         return sender
     if not named or owner.has_address(named[0].address):  # the sent folder has the owner's post
