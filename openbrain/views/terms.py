@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from openbrain.text.calendar_words import MONTHS, WEEKDAYS
@@ -14,7 +15,7 @@ BREAK = "|"
 _NOISE = re.compile(r"(?<!\S)\S*(?:@|://|www\.)\S*|\.(?i:docx?|xlsx?|pptx?|pdf|txt|csv|md)\b")
 _TOKEN = re.compile(r"[^\W_]+(?:['’]\w+|&[A-Z]\w*)?|[^\w \t-]|\n|(?<= )-")
 _DATES = (MONTHS.keys() | WEEKDAYS.keys()) - {"sun", "mars", "mayo"}
-_REPLY = re.compile(r"(?i)^(?:\W*(?:re|fwd?|aw|wg|sv|tr|rv)\s*:)+\W*")
+_REPLY = re.compile(r"(?i)^(?:\W*(?:re|fwd?|aw|wg|sv|tr|rv|automatic reply)\s*:)+\s*")
 
 
 def _stems(listed: str) -> frozenset[str]:
@@ -35,6 +36,7 @@ EVERYDAY = _stems(
     cet utc inc corp co ltd llc lp gmbh ag plc mr mrs ms dr fax phone tel urgent important asap
     reminder revised final draft latest confidential privileged info information weekly daily
     monthly weekend lunch dinner breakfast coffee file importance high low pls thx sync catch
+    mtg conf appt standup retro zoom ooo recap quick hi oops wow re automatic accepted canceled
     aber als auch auf aus bei bitte danke das dass dem den der des die ein eine einen fur hallo
     ich ist mit nicht noch sich sie sind und uns vom von wir zum zur avec dans des est les merci
     nous par pas pour que qui sur une vous con del gracias las los para por una"""
@@ -51,7 +53,8 @@ GENERAL = _stems(
     project proposal rate report request response result resume review sale schedule service
     sheet slide staff status strategy summary support system task team term test training trip
     vacation version visit bank capital global holdings international limited national partners
-    resources trust north south east west"""
+    resources trust north south east west nda isda gtc msa sow rfp rfq loi mou dpa guaranty
+    energy comments minutes"""
 )
 """The nouns of any office. They can be part of a matter's name, but are none by themselves."""
 
@@ -78,6 +81,17 @@ def terms(text: str) -> Iterator[Term]:
 
 def keys_of(text: str) -> frozenset[str]:
     return frozenset(term.key for term in terms(text)) - {BREAK}
+
+
+def is_common(key: str) -> bool:
+    """Tell whether any office uses the word, so that it is no name by itself."""
+    return key in _common_words()
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    lines = Path(__file__).with_name("common_words.txt").read_text("utf-8").splitlines()
+    return frozenset(word for line in lines if line[0] != "#" for word in line.split())
 
 
 def subject_of(title: str) -> str:

@@ -4,15 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from math import log, sqrt
 
-from openbrain.access.domains import domain_of, is_public
 from openbrain.archive.sketches import SketchRow
 from openbrain.config.settings import Owner
 from openbrain.sources.item import Genre, Origin
-from openbrain.text.words import keywords, stem
+from openbrain.text.words import keywords
+from openbrain.views.people.names import firm_domain
 from openbrain.views.sketches import decoded
-from openbrain.views.terms import BREAK, EVERYDAY, GENERAL
+from openbrain.views.terms import BREAK, EVERYDAY, GENERAL, is_common
 
 Name = tuple[str, ...]
 """The terms of a name, in order."""
@@ -38,6 +39,8 @@ class Conversation:
     quoted: set[str] = field(default_factory=set)
     people: set[str] = field(default_factory=set)
     """The addresses but the owner's."""
+    loops: bool = False
+    """A commitment cites it."""
     own: bool = False
     """The owner wrote in it, or it is a document of theirs or of their workspace."""
     direct: bool = False
@@ -47,17 +50,22 @@ class Conversation:
 
 
 class Conversations:
-    def __init__(self, rows: Iterable[SketchRow], owner: Owner, knows: Callable[[str], bool]):
+    def __init__(self, rows: Iterable[SketchRow], owner: Owner, knows: Callable[[str], bool], cited: set[str]):
+        """`cited` has the refs in commitments."""
         self.by_thread: dict[int, Conversation] = {}
         self._own = {address.lower() for address in owner.emails}
-        self._domains = set(map(domain_of, self._own))
-        self.own_firm = {stem(label) for domain in self._domains for label in _labels(domain)}
+        self._domains = set(filter(None, map(firm_domain, self._own)))
+        self.own_firm = {key for domain in self._domains for key in keywords(domain.split(".")[0])}
         self.surnames = set(keywords(owner.name))
+        self.first_names = set[str]()
         self._capitals, self._plain = Counter[str](), Counter[str]()
+        self._spelt = defaultdict[Conversation, dict[str, set[Name]]](dict)
         self._vectors: dict[Conversation, Vector] = {}
         for row in rows:
             self._add(row, knows)
+            self.by_thread[row.thread].loops |= row.ref in cited
         self.all = sorted(self.by_thread.values(), key=lambda each: each.thread)
+        self.size = size(each for each in self.all if not each.feed)
 
     def _add(self, row: SketchRow, knows: Callable[[str], bool]) -> None:
         sketch = decoded(row)
@@ -77,35 +85,48 @@ class Conversations:
         known = row.origin != Origin.OTHER or knows(sketch.people[0])
         each.own |= row.origin == Origin.OWNER or (known and row.genre == Genre.DOCUMENT)
         each.direct |= each.own or (known and not sketch.crowd)
+        for domain, name in sketch.firms:
+            self._spelt[each].setdefault(domain, set()).add(tuple(name.split()))
         self.surnames.update(sketch.surnames.split())
+        self.first_names.update(sketch.first_names.split())
         self._capitals.update(sketch.names.split())
         self._plain.update(sketch.plain.split())
 
     def is_name(self, key: str) -> bool:
         """Tell whether people write the term with a capital, as a rule."""
         proper = self._capitals[key] >= 2 * self._plain[key]
-        return proper and key not in GENERAL and key not in self.own_firm and not key.isdigit()
+        ordinary = key in GENERAL or key in self.own_firm or key.isdigit() or is_common(key)
+        return proper and not ordinary
 
     def is_spoken(self, key: str) -> bool:
         """Tell whether it is a name that someone used in a sentence, and not only in a title."""
         return self._capitals[key] > 0 and self.is_name(key)
 
+    def is_spoken_phrase(self, name: Name) -> bool:
+        """Tell whether sentences have it in capitals, as "Western Frontier"."""
+        return len(name) > 1 and all(self._capitals[f"{a}+{b}"] > 1 for a, b in pairwise(name))
+
     def mentioning(self, name: Name) -> set[Conversation]:
         return set.intersection(*(self._by_term.get(key, set()) for key in name))
 
+    def having(self, key: str) -> set[Conversation]:
+        """Return those with a term, or with a person as `@address`."""
+        return self._by_term.get(key, set())
+
     def with_firm(self, name: Name) -> set[Conversation]:
         """Return those with a firm whose domain spells the name, if it also goes by that name."""
-        if not any(map(self.is_name, name)):
-            return set()
-        initials = "".join(key[0] for key in name) if len(name) > 1 else ""
-        found = self._by_label.get("".join(name), set()) | self._by_label.get(initials, set())
-        spoken = any((each.title | each.text | each.quoted).issuperset(name) for each in found)
-        return found if spoken else set()
+        return self._by_firm.get(name, set())
+
+    def firms_in(self, group: set[Conversation]) -> list[Name]:
+        return [name for name, having in self._by_firm.items() if not having.isdisjoint(group)]
 
     def about(self, name: Name) -> set[Conversation]:
         """Return the direct ones that have the name in their title, or are with such a firm."""
-        titled = {each for each in self.mentioning(name) if each.title.issuperset(name)}
-        return {each for each in titled | self.with_firm(name) if each.direct}
+        return self.titled(name) | {each for each in self.with_firm(name) if each.direct}
+
+    def titled(self, name: Name) -> set[Conversation]:
+        mentions = self.mentioning(name)
+        return {each for each in mentions if each.direct and each.title.issuperset(name)}
 
     def vector(self, each: Conversation) -> Vector:
         """Return its terms and people, each weighted by how few conversations have it."""
@@ -117,7 +138,7 @@ class Conversations:
                 if (rarity := self._rarity.get(key))
             }
             for address in each.people:
-                if (shared := self._by_person[address]) > 1:
+                if (shared := self.by_person[address]) > 1:
                     rarity = log(1 + len(self.all) / shared)
                     found[f"@{address}"] = PERSON * rarity / len(each.people) ** 0.25
             self._vectors[each] = unit(found)
@@ -134,7 +155,7 @@ class Conversations:
     def _by_term(self) -> dict[str, set[Conversation]]:
         found = defaultdict[str, set[Conversation]](set)
         for each in self.all:
-            for key in each.title | each.text:
+            for key in each.title | each.text | {f"@{address}" for address in each.people}:
                 found[key].add(each)
         return found
 
@@ -142,26 +163,39 @@ class Conversations:
     def _rarity(self) -> Vector:
         return {
             key: log(1 + len(self.all) / len(having))
-            * (0.75 if key in self.surnames else 1.5 if self.is_name(key) else 1)
+            * (0.6 if key in self.surnames or is_common(key) else 1.5 if self.is_name(key) else 1)
             for key, having in self._by_term.items()
-            if len(having) > 1 and key not in EVERYDAY and key not in self.own_firm
+            if len(having) > 1 and key[0] != "@"
+            if not (key in EVERYDAY or key in self.own_firm or self._is_footer(key, having))
         }
 
+    def _is_footer(self, key: str, having: set[Conversation]) -> bool:
+        """Tell whether one person has it in many texts, and never in a title."""
+        if len(having) < 5 or any(key in each.title for each in having):
+            return False
+        counts = Counter(address for each in having for address in each.people)
+        return max(counts.values(), default=0) >= 0.7 * len(having)
+
     @cached_property
-    def _by_person(self) -> Counter[str]:
+    def by_person(self) -> Counter[str]:
         return Counter(address for each in self.all for address in each.people)
 
     @cached_property
-    def _by_label(self) -> dict[str, set[Conversation]]:
-        """By each label of an outside firm's domain, and by its beginnings and ends."""
-        found = defaultdict[str, set[Conversation]](set)
+    def _by_firm(self) -> dict[Name, set[Conversation]]:
+        """By each name that goes with an outside firm's domain, and by the first of its words."""
+        by_domain = defaultdict[str, set[Conversation]](set)
         for each in self.all:
-            for domain in set(map(domain_of, each.people)) - self._domains:
-                for label in _labels(domain):
-                    found[label].add(each)
-                    for length in range(SHORTEST_PART, len(label)):
-                        found[label[:length]].add(each)
-                        found[label[-length:]].add(each)
+            for domain in set(map(firm_domain, each.people)) - self._domains - {""}:
+                by_domain[domain].add(each)
+        found = defaultdict[Name, set[Conversation]](set)
+        for domain, group in by_domain.items():
+            label = domain.partition(".")[0].replace("-", "")
+            names = {name for each in group for name in self._spelt[each].get(domain, ())}
+            terms = {key for each in group for key in each.title | each.text}
+            inner = (k for k in terms if len(k) >= SHORTEST_PART and self.is_name(k))
+            names.update((k,) for k in inner if label.startswith(k) or label.endswith(k))
+            for name in names:
+                found[name] |= group
         return found
 
 
@@ -177,7 +211,3 @@ def dot(few: Vector, many: Vector) -> float:
 def size(group: Iterable[Conversation]) -> int:
     """Count the items."""
     return sum(len(each.items) for each in group)
-
-
-def _labels(domain: str) -> list[str]:
-    return [] if is_public(domain) else domain.replace("-", "").split(".")[:-1]

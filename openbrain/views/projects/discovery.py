@@ -1,34 +1,24 @@
 """Finding the owner's matters: names that recur in conversations which are alike in more than that.
 
 Each name in a title is a seed. Its conversations must share people or rare words besides the name,
-which "Agreement" and "Update" never do. Conversations that are like them join. The strongest groups
-are taken first, and one that lies within a stronger one lends it a second name.
+which "Agreement" and "Update" never do. Conversations that are like them join. A matter weighs more
+the more the owner writes in it, the longer it lasts and the more loops it has.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from openbrain.views.projects.conversations import (
-    Conversation,
-    Conversations,
-    Name,
-    dot,
-    size,
-    unit,
-)
-from openbrain.views.terms import BREAK, EVERYDAY, GENERAL
+from openbrain.views.projects.conversations import Conversation, Conversations, Name, dot, size
+from openbrain.views.projects.likeness import Centre
+from openbrain.views.terms import BREAK, EVERYDAY, GENERAL, is_common
 
-MENTIONED, UNMENTIONED, OUTSIDE = 0.16, 0.3, 0.06
-"""How alike a conversation must be to join: with the name, without it, and a named page or post."""
-LEAST_COHESION = {True: 0.04, False: 0.12}
-"""By whether the seed is a proper name or a phrase, or else one ordinary word."""
-LEAST_SHARE = 0.25
-"""Of the conversations that mention a name, this many must be about it."""
-LEAST_SCORE = 1.45
-LONG_THREAD = 10
-"""So many messages are a matter even in one or two threads."""
-MOST_OVERLAP = 0.35
+LEAST_COHESION = 0.033
+LEAST_PURITY = 0.4
+"""Of the conversations that mention a name, this many must belong to it."""
+LEAST_SCORE, SMALL = 2.0, 80
+"""In a mailbox of so many items. It takes more to stand out in a larger one."""
+MOST_OVERLAP = 0.4
 
 
 @dataclass
@@ -37,17 +27,12 @@ class Matter:
     seeds: set[Conversation]
     members: set[Conversation]
     score: float
+    firm: bool
+    """It is the name of an outside firm that takes part."""
     aliases: list[Name] = field(default_factory=list)
 
 
-def belonging(each: Conversation, likeness: float, *, mentions: bool) -> float:
-    """Return how well a conversation fits a matter. From 1 on, it is part of it."""
-    if mentions:
-        return likeness / (MENTIONED if each.message else OUTSIDE)
-    return likeness / UNMENTIONED if each.direct else 0
-
-
-def matters(talk: Conversations, new: Iterable[Conversation]) -> list[Matter]:
+def matters(talk: Conversations, new: set[Conversation]) -> list[Matter]:
     """List what the names in the `new` conversations could be, the strongest first."""
     seeds = {name: talk.about(name) for name in _names(talk, new)}
     for name, about in list(seeds.items()):
@@ -57,30 +42,32 @@ def matters(talk: Conversations, new: Iterable[Conversation]) -> list[Matter]:
             if whole and name[0] not in talk.own_firm:
                 seeds.pop(part, None)
     found = filter(None, (_matter(talk, name, about) for name, about in seeds.items()))
-    return sorted(found, key=lambda matter: (-matter.score, -len(matter.name), matter.name))
+    return sorted(found, key=lambda matter: (-round(matter.score, 9), matter.name))
 
 
 def is_alias(talk: Conversations, name: Name, members: set[Conversation]) -> bool:
     """Tell whether a proper name is hardly used outside a project."""
-    mentions = talk.mentioning(name) | talk.about(name)
-    mentions = {each for each in mentions if each.direct}
-    proper = any(map(talk.is_spoken, name)) or (len(name) > 1 and any(map(talk.is_name, name)))
+    mentions = {each for each in talk.mentioning(name) | talk.about(name) if each.direct}
+    spoken = any(map(talk.is_spoken, name)) or (len(name) > 1 and any(map(talk.is_name, name)))
     inside = mentions & members
-    return proper and len(inside) > 1 and size(inside) >= 0.75 * size(mentions)
+    return spoken and len(inside) > 1 and size(inside) >= 0.75 * size(mentions)
 
 
-def overlaps(matter: Matter, taken: set[Conversation]) -> bool:
-    return size(matter.members & taken) > MOST_OVERLAP * size(matter.members)
+def overlaps(matter: Matter, taken: set[Conversation], named: set[Conversation]) -> bool:
+    """A firm is a matter of its own unless its conversations are `named` after another."""
+    if matter.firm and len(matter.seeds - named) > 2:
+        return size(matter.seeds & named) > MOST_OVERLAP * size(matter.seeds)
+    return any(size(part & taken) > MOST_OVERLAP * size(part) for part in (matter.seeds, matter.members))
 
 
-def _names(talk: Conversations, new: Iterable[Conversation]) -> list[Name]:
-    found = set[Name]()
+def _names(talk: Conversations, new: set[Conversation]) -> list[Name]:
+    found = set(talk.firms_in({each for each in new if each.direct}))
     for each in new:
         if each.direct or not each.message:
             found.update(name for title in each.titles for name in _phrases(title.split()))
         if each.direct:
             spoken = [(key,) for key in each.text if talk.is_spoken(key)]
-            found.update(name for name in spoken if talk.with_firm(name) or talk.about(name))
+            found.update(name for name in spoken if talk.about(name))
     return sorted(name for name in found if _may_name(talk, name))
 
 
@@ -95,40 +82,67 @@ def _may_name(talk: Conversations, name: Name) -> bool:
     """Neither everyday words, nor the owner's firm, nor a person."""
     if name[0] in EVERYDAY or name[-1] in EVERYDAY or name[0].isdigit():
         return False
-    if talk.own_firm.issuperset(name) or (len(name) == 1 and name[0] in GENERAL):
+    vague = all(key in GENERAL or key in talk.own_firm for key in name)
+    if len(set(name)) < len(name) or (vague and (len(name) == 1 or name[0] in talk.own_firm)):
         return False
-    personal = all(key in talk.surnames and talk.is_name(key) for key in name)
+    named = talk.first_names.intersection(name) - talk.own_firm
+    personal = not all(map(is_common, named)) or talk.surnames.issuperset(name)
+    personal &= talk.own_firm.isdisjoint(name)
     return not personal or bool(talk.with_firm(name))
 
 
 def _matter(talk: Conversations, name: Name, seeds: set[Conversation]) -> Matter | None:
-    mentions = talk.mentioning(name)
-    proper = any(map(talk.is_name, name))
-    direct = {each for each in mentions if each.direct} | seeds
-    # A name that is in several sources needs only one title.
-    widespread = len(direct) > 1 and len(_kinds(mentions)) > 1
-    if not seeds or (len(seeds) < 2 and size(seeds) < LONG_THREAD / 2 and not widespread):
+    direct = {each for each in talk.mentioning(name) if each.direct} | seeds
+    if not seeds or size(direct) < 2:
         return None
-    share = len(seeds) / len(direct)
-    cohesion = _cohesion(talk, name, seeds if len(seeds) > 1 else direct)
-    if share < LEAST_SHARE or cohesion < LEAST_COHESION[proper or len(name) > 1]:
+    firm, cohesion = bool(talk.with_firm(name)), _cohesion(talk, name, seeds)
+    sure = 1 if firm else telling(talk, name)
+    if cohesion < LEAST_COHESION / sure**2.5:
         return None
-    centre = unit(talk.total(seeds))
-    members = seeds | {
-        each
-        for each in talk.all
-        if belonging(each, dot(talk.vector(each), centre), mentions=each in mentions) >= 1
-    }
-    if not _is_substantial(members):
+    centre = Centre(talk, seeds, [name])
+    members = seeds | {each for each in centre.candidates() if centre.fit(each) >= 1}
+    purity = len(members & direct) / len(direct)
+    if purity < LEAST_PURITY or not _is_substantial(members):
         return None
-    weight = sum(
-        len(each.items) ** 0.5 * (1 if each.own else 0.6) * (1 if each in seeds else 0.5)
-        for each in members
-        if not each.feed
-    )
-    score = weight * ((min(cohesion, 0.3) + 0.1) * share) ** 0.5 * (1 if proper else 0.7)
-    score *= (0.9 + 0.1 * len(name)) * min(2, 0.5 + 0.5 * len(_kinds(members)))
-    return Matter(name, seeds, members, score) if score >= LEAST_SCORE else None
+    inside = [each for each in members if each.direct]
+    named = sum(map(_effort, seeds))
+    effort = named + 0.6 * min(named, sum(_effort(each) for each in inside if each not in seeds))
+    days = len({day for each in inside for day in each.days})
+    focus = (min(cohesion, 0.3) + 0.1) * purity * (size(seeds) / size(direct)) ** 0.5
+    score = effort * (min(days, 5) * focus) ** 0.5 * sure * min(2, 0.5 + len(_kinds(members)) / 2)
+    if not any(each.loops for each in inside):  # with a firm, it may be a friend who works there
+        score *= 0.7 if talk.titled(name) else 0.2
+    least = LEAST_SCORE * (max(talk.size, SMALL) / SMALL) ** 0.25
+    return Matter(name, seeds, members, score, firm) if score >= least else None
+
+
+def headings(talk: Conversations, matter: Matter) -> list[Name]:
+    """List the names in its titles that could head its page, the best first."""
+    inside = {each for each in matter.members if each.direct}
+    ranked = []
+    for name in {name for each in inside for t in each.titles for name in _phrases(t.split())}:
+        titled = talk.titled(name)
+        share = size(titled & inside) / size(inside)
+        if share >= 0.25 and _may_name(talk, name):
+            own = size(titled & inside) / size(titled)
+            ranked.append((-share * own * telling(talk, name) * (0.9 + len(name) / 10), name))
+    return [name for _, name in sorted(ranked)]
+
+
+def telling(talk: Conversations, name: Name) -> float:
+    """Return how surely these words name one thing, from 0 to 1."""
+    plain = [key for key in name if key not in GENERAL and key not in talk.own_firm]
+    rare = [key for key in plain if not (is_common(key) or key in talk.surnames)]
+    if plain and talk.is_spoken_phrase(name):
+        return 1
+    if rare and len("".join(name)) > 2:
+        return (0.95 if any(map(talk.is_spoken, rare)) else 0.8) + 0.05 * (len(name) > 1)
+    return 0.55 + 0.1 * min(len(plain), 2) * (len(name) > 1)
+
+
+def _effort(each: Conversation) -> float:
+    weight = 1.4 if each.loops else 1 if each.own else 0.6
+    return float(weight * len(each.items) ** (0.7 if len(each.days) > 1 else 0.5))
 
 
 def _cohesion(talk: Conversations, name: Name, group: set[Conversation]) -> float:
@@ -136,7 +150,7 @@ def _cohesion(talk: Conversations, name: Name, group: set[Conversation]) -> floa
     if len(group) < 2:
         return 0.15
     total, own = defaultdict[str, float](float), 0.0
-    for each in group:
+    for each in sorted(group, key=lambda each: each.thread):
         for key, weight in talk.vector(each).items():
             if key not in name:
                 total[key] += weight
@@ -145,13 +159,15 @@ def _cohesion(talk: Conversations, name: Name, group: set[Conversation]) -> floa
 
 
 def _is_substantial(members: set[Conversation]) -> bool:
-    """The owner takes part, and it outlasts a thread and a day. Strangers add nothing to that."""
+    """The owner takes part, and it outlasts a day. Strangers add nothing to that."""
     direct = {each for each in members if each.direct}
     several_sources = len(_kinds(members)) > 1
-    if not any(each.own for each in direct) or size(direct) < (3 if several_sources else 6):
+    if not any(each.own for each in direct) or size(direct) < 3:
         return False
-    spread = len(direct) >= (2 if several_sources else 3) or size(direct) >= LONG_THREAD
-    return spread and (several_sources or len({day for each in direct for day in each.days}) > 1)
+    days = {day for each in direct for day in each.days}
+    if size(direct) == 3 and not several_sources:
+        return len(days) == 3 and any(each.loops for each in direct)
+    return len(days) > 1 or (several_sources and len(direct) > 1) or size(direct) >= 10
 
 
 def _kinds(group: Iterable[Conversation]) -> set[str]:

@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from openbrain.access.traces import REF
 from openbrain.archive.sketches import SketchRow
 from openbrain.sources.item import Genre
 from openbrain.text.digest import digest
-from openbrain.views.projects.conversations import Conversation, Conversations, Vector, dot, unit
+from openbrain.views.projects.conversations import Conversation, Conversations
 from openbrain.views.projects.definitions import Project, projects_in, record_names, standing_keys
-from openbrain.views.projects.discovery import belonging
+from openbrain.views.projects.likeness import Centre
+from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.people import People
 from openbrain.workspace import Workspace
@@ -19,6 +21,8 @@ WINDOW = 1200
 """So many items are weighed together: enough to tell rare words from common ones."""
 MOST_THREADS = 2000
 """Of older ones, that a new name is looked for in."""
+MONTHS = 12
+"""Of `archive/`, in which loops are looked for."""
 _DEFINITIONS = "project definitions"
 
 
@@ -35,7 +39,10 @@ def conversations(workspace: Workspace, draft: Draft, rows: Iterable[SketchRow])
     owner = workspace.settings.owner
     book = TrustBook(owner, workspace.archive.items, People(draft))
     distinct = {row.id: row for row in rows if row.genre != Genre.BULK}
-    return Conversations(distinct.values(), owner, cache(book.knows))
+    archived = sorted(path for path in draft.texts if path.startswith("archive/2"))[-MONTHS:]
+    texts = (draft.texts.get(path, "") for path in (layout.COMMITMENTS, *archived))
+    cited = {ref for text in texts for ref in REF.findall(text)}
+    return Conversations(distinct.values(), owner, cache(book.knows), cited)
 
 
 class Filing:
@@ -69,12 +76,9 @@ class Filing:
         unfiled = free.difference(*(self.members[project.key] for project in projects))
         fits = defaultdict[Conversation, list[tuple[float, str]]](list)
         for project in projects if unfiled else ():
-            mentions = set[Conversation]().union(*map(self.talk.mentioning, project.names))
-            centre = self._centre(project, mentions)
-            for each in unfiled if centre else ():
-                likeness = dot(self.talk.vector(each), centre)
-                fit = belonging(each, likeness, mentions=each in mentions)
-                if fit >= 1 and each.thread not in barred[project.key]:
+            centre = self._centre(project)
+            for each in unfiled & centre.candidates():
+                if (fit := centre.fit(each)) >= 1 and each.thread not in barred[project.key]:
                     fits[each].append((round(fit, 9), project.key))
         for each, fitting in fits.items():
             # A page of notes may be about several things. A thread seldom is.
@@ -98,11 +102,12 @@ class Filing:
     def _named(self, project: Project) -> set[Conversation]:
         return set[Conversation]().union(*map(self.talk.about, project.names))
 
-    def _centre(self, project: Project, mentions: set[Conversation]) -> Vector:
+    def _centre(self, project: Project) -> Centre:
         """What it is like goes by what names it, so that it cannot drift."""
         own = {each for each in self.members[project.key] if each.direct}
-        named = self._named(project) & own
-        return unit(self.talk.total(named or own or (each for each in mentions if each.direct)))
+        mentions = (each for name in project.names for each in self.talk.mentioning(name))
+        seeds = self._named(project) & own or own or {each for each in mentions if each.direct}
+        return Centre(self.talk, seeds, project.names)
 
     def _threads(self, refs: Iterable[str]) -> set[int]:
         return set(filter(None, map(self._archive.items.thread_of, refs)))

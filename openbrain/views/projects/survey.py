@@ -16,8 +16,9 @@ from openbrain.views.projects.definitions import (
 )
 from openbrain.views.projects.discovery import Matter
 from openbrain.views.projects.filing import WINDOW, Filing, conversations, follow, settled, window
-from openbrain.views.projects.titles import spelled, title_from
+from openbrain.views.projects.titles import from_subject, spelled, title_from
 from openbrain.views.sketches import Arrival
+from openbrain.views.terms import GENERAL
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.workspace import Workspace
@@ -27,8 +28,6 @@ MOST_WINDOWS = 6
 MOST_NEW = 20
 """In one window."""
 MOST_ALIASES = 5
-SECOND_NAME = 0.4
-"""An alias that heads this share of a new project's items is part of its title."""
 SAMPLE = 60
 
 
@@ -61,16 +60,19 @@ class _Founding:
     def take(self, matters: list[Matter]) -> None:
         known = projects_in(self._draft)
         taken = set[Conversation]().union(*self._filing.members.values())
+        named = {each for p in known for name in p.names for each in self._talk.about(name)}
         chosen: list[Matter] = []
         for matter in matters:
             if digest(*matter.name) in self._named:
                 continue
-            if not discovery.overlaps(matter, taken):
+            if not discovery.overlaps(matter, taken, named):
                 chosen.append(matter)
                 taken |= matter.members
+                named |= matter.seeds
             elif host := next((m for m in chosen if self._names(matter, m.members)), None):
                 host.aliases.append(matter.name)
                 host.members |= matter.seeds
+                named |= matter.seeds
             else:
                 self._lend_name(matter, known)
         for matter in chosen[:MOST_NEW]:
@@ -108,16 +110,12 @@ class _Founding:
         for alias in matter.aliases:
             names += [alias] * _adds(alias, names)
         spellings = {name: text for name in names if (text := spelled(name, items))}
-        if matter.name not in spellings:
+        title = self._title(matter, items)
+        if matter.name not in spellings or not title:
             return
-        headed = {name: size(self._talk.about(name)) for name in spellings if name != matter.name}
-        second = max(headed, key=headed.__getitem__, default=())
-        strong = headed.get(second, 0) >= SECOND_NAME * size(matter.seeds)
-        first = spelled(matter.name, items, fully=True)
-        title = title_from(first, spellings[second] if strong else "")
         path = layout.page_for("projects", title)
         ledger = self._draft.ledger
-        named = digest(*name_key(first)) in self._named
+        named = any(digest(*name_key(part)) in self._named for part in title.split(", "))
         if named or self._draft.has_page(path) or ledger.deleted(path):
             return
         page = self._draft.page(path, title)
@@ -125,6 +123,18 @@ class _Founding:
         project = Project.on(page)
         for found in (project.key, *(digest(*name) for name in project.names)):
             ledger.set(FOUND, found)
+
+    def _title(self, matter: Matter, items: list[Item]) -> str:
+        """Name it as most of its subjects do, and add its firm or its second name."""
+        headings = discovery.headings(self._talk, matter)
+        best = next(iter(headings), matter.name)
+        title = from_subject(best, items) if len(self._talk.titled(best)) < 3 else ""
+        title = title or spelled(best, items, fully=True)
+        others = [name for name in headings if name in matter.aliases or name == matter.name]
+        for name in [matter.name] * matter.firm + others if title else []:
+            if (joined := title_from(title, spelled(name, items))) != title:
+                return joined
+        return title
 
     def _items(self, matter: Matter) -> list[Item]:
         """List a sample of what the owner and those they know wrote, the seeds first."""
@@ -138,5 +148,5 @@ class _Founding:
 
 
 def _adds(name: Name, names: list[Name]) -> bool:
-    """Tell whether it would find anything that these names do not."""
-    return not any(set(other) <= set(name) for other in names)
+    """Tell whether it is a name of its own, and not a part or a longer form of one of these."""
+    return not any(set(other) & set(name) - GENERAL for other in names)

@@ -1,17 +1,21 @@
 """Spelling a project's names as its own items do."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from openbrain.sources.item import Item
+from openbrain.text.clean import one_line
 from openbrain.views.projects.conversations import Name
 from openbrain.views.projects.definitions import MOST_WORDS
 from openbrain.views.sketches import OPENING
-from openbrain.views.terms import BREAK, EVERYDAY, Term, subject_of, terms
+from openbrain.views.terms import BREAK, EVERYDAY, Term, keys_of, subject_of, terms
 
 LONGEST_NAME = 4
 USUAL = 0.4
 """A title takes in the words that stand beside the name in this share of its uses."""
+
+_CLAUSE = re.compile(r"\s[-–—/|+]+\s|--|[:;,!?()\[\]<>\"]|\.(?:docx?|xlsx?|pptx?|pdf)\b")
 
 
 def spelled(name: Name, items: Sequence[Item], *, fully: bool = False) -> str:
@@ -22,6 +26,21 @@ def spelled(name: Name, items: Sequence[Item], *, fully: bool = False) -> str:
     texts = (terms(f"{item.text[:OPENING]}\n{item.quoted[:OPENING]}") for item in items)
     proper = [[t if t.spelling[0].isupper() else t._replace(key=BREAK) for t in x] for x in texts]
     return _usual(name, proper, fully)
+
+
+def from_subject(name: Name, items: Sequence[Item]) -> str:
+    """Return the clause with the name in the most used subject, if it is short enough."""
+    subjects = Counter(one_line(subject_of(item.title)) for item in items)
+    for subject, _ in subjects.most_common():
+        for clause in _CLAUSE.split(subject):
+            parts = clause.strip(" .,'\"").split()
+            while parts and keys_of(parts[0]) <= EVERYDAY and not parts[0][0].isdigit():
+                del parts[0]
+            while parts and keys_of(parts[-1]) <= EVERYDAY and not parts[-1][-1].isdigit():
+                del parts[-1]
+            if keys_of(text := " ".join(parts)).issuperset(name) and len(parts) <= MOST_WORDS:
+                return _cased(text)
+    return ""
 
 
 def title_from(first: str, second: str) -> str:
@@ -43,9 +62,15 @@ def _usual(name: Name, texts: Iterable[list[Term]], fully: bool) -> str:
     usual = [keys for keys, seen in spellings.items() if seen.total() >= least or keys == name]
     seen = spellings[max(usual, key=lambda keys: (len(keys), spellings[keys].total(), keys))]
     best = max(seen, key=lambda text: (not text.isupper(), not text.islower(), seen[text], text))
-    if best.isupper() and len(best) > 5:
-        return " ".join(word if len(word) <= 4 else word.title() for word in best.split())
-    return best[0].upper() + best[1:] if best.split()[0].islower() else best
+    return _cased(best)
+
+
+def _cased(text: str) -> str:
+    """Mend a name that is all in capitals, or starts without one. Short words may be initials."""
+    if text.isupper() and len(text) > 5:
+        short = all(len(word) <= 4 for word in text.split())
+        return " ".join(w if len(w) <= 4 and (short or len(w) > 2) else w.title() for w in text.split())
+    return text[0].upper() + text[1:] if text.split()[0].islower() else text
 
 
 def _spans(name: Name, text: list[Term], longest: int) -> Iterator[list[Term]]:
@@ -58,5 +83,5 @@ def _spans(name: Name, text: list[Term], longest: int) -> Iterator[list[Term]]:
             for end in range(at + len(name), min(len(keys), start + longest) + 1):
                 run = keys[start:end]
                 bare = len(run) == len(name)
-                if bare or not (BREAK in run or run[0] in EVERYDAY or run[-1] in EVERYDAY):
+                if bare or not (BREAK in run or len(set(run)) < len(run) or run[0] in EVERYDAY or run[-1] in EVERYDAY):
                     yield text[start:end]

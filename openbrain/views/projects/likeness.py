@@ -1,0 +1,52 @@
+"""How well a conversation fits a matter, by its words, its people and its time."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from openbrain.views.projects.conversations import Conversation, Conversations, Name, dot, unit
+
+MENTIONED, UNMENTIONED, OUTSIDE = 0.16, 0.33, 0.06
+"""How alike a conversation must be to join: with the name, without it, and a named page or post."""
+WITH_ITS_PEOPLE = 0.16
+"""The same, where someone takes part who is seldom in anything else."""
+LEAST_IN_WORDS = 0.15
+"""The same people talk of many things, so this much must come from the words alone."""
+MOST_OTHERS = 3
+NEAR_DAYS = 30
+
+
+class Centre:
+    """What the conversations that name a matter have in common."""
+
+    def __init__(self, talk: Conversations, seeds: set[Conversation], names: Sequence[Name]):
+        self._talk = talk
+        self._mentions = set[Conversation]().union(*map(talk.mentioning, names))
+        self._all = unit(talk.total(seeds))
+        self._words = unit({key: value for key, value in self._all.items() if key[0] != "@"})
+        days = [day for each in seeds for day in each.days]
+        self._days = range(min(days) - NEAR_DAYS, max(days) + NEAR_DAYS) if days else range(0)
+        present = Counter(address for each in seeds for address in each.people)
+        self._its_people = {
+            address
+            for address, count in present.items()
+            if talk.by_person[address] <= min(2 * count, count + MOST_OTHERS)
+        }
+
+    def candidates(self) -> set[Conversation]:
+        """Return those that have its name, or one of its weightiest terms or people."""
+        weightiest = sorted(self._all, key=lambda key: (-self._all[key], key))[:12]
+        keys = (*weightiest, *(f"@{address}" for address in self._its_people))
+        return self._mentions.union(*map(self._talk.having, keys))
+
+    def fit(self, each: Conversation) -> float:
+        """From 1 on, it is part of the matter."""
+        vector = self._talk.vector(each)
+        likeness = dot(vector, self._all)
+        if each in self._mentions:
+            return likeness / (MENTIONED if each.message else OUTSIDE)
+        if not each.direct or not any(day in self._days for day in each.days):
+            return 0
+        in_words = dot({k: v for k, v in vector.items() if k[0] != "@"}, self._words)
+        if 2 * len(each.people & self._its_people) >= max(len(each.people), 1):
+            return min(likeness / WITH_ITS_PEOPLE, in_words / (LEAST_IN_WORDS / 3))
+        return min(likeness / UNMENTIONED, in_words / LEAST_IN_WORDS)
