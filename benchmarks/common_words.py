@@ -1,6 +1,6 @@
 """Write `openbrain/views/common_words.txt`: the stems that any office writes in lower case.
 
-    python -m benchmarks.common_words ../shared/data/mail-enron-training
+python -m benchmarks.common_words ../shared/data/mail-enron-training
 """
 
 import re

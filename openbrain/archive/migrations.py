@@ -134,9 +134,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
         """CREATE TABLE traits (
             who TEXT NOT NULL,
+            item INTEGER NOT NULL REFERENCES sketches ON DELETE CASCADE,
             what TEXT NOT NULL,
             value TEXT NOT NULL,
-            item INTEGER NOT NULL REFERENCES sketches ON DELETE CASCADE,
             PRIMARY KEY (who, item, what, value)) WITHOUT ROWID""",
         "CREATE INDEX traits_by_item ON traits (item)",
     ),

@@ -62,7 +62,7 @@ class Traits:
         self._db = db
 
     def add(self, item: int, traits: Iterable[Trait]) -> None:
-        sql = "INSERT OR IGNORE INTO traits VALUES (?, ?, ?, ?)"
+        sql = "INSERT OR IGNORE INTO traits (who, what, value, item) VALUES (?, ?, ?, ?)"
         self._db.connection.executemany(sql, [(*trait, item) for trait in traits])
 
     def of(self, whom: Iterable[str], until: float) -> list[Stated]:

@@ -62,7 +62,9 @@ def sketch_of(item: Item, traits: Iterable[Trait]) -> Sketch:
     crowd = len(item.to) + len(item.cc) > CROWD
     people = item.people[:1] if crowd else item.people
     names = (full_name([person.name], person.address) for person in item.people[:CROWD])
-    named = [n for n in names if item.genre is Genre.MESSAGE and is_person(Person(name=n), wrote=False)]
+    named = [
+        n for n in names if item.genre is Genre.MESSAGE and is_person(Person(name=n), wrote=False)
+    ]
     firms = {(t.who[1:], " ".join(_firm_key(t.value))) for t in traits if t.who[0] == "@"}
     return Sketch(
         title=" ".join(term.key for term in title),

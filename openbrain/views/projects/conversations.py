@@ -50,7 +50,9 @@ class Conversation:
 
 
 class Conversations:
-    def __init__(self, rows: Iterable[SketchRow], owner: Owner, knows: Callable[[str], bool], cited: set[str]):
+    def __init__(
+        self, rows: Iterable[SketchRow], owner: Owner, knows: Callable[[str], bool], cited: set[str]
+    ):
         """`cited` has the refs in commitments."""
         self.by_thread: dict[int, Conversation] = {}
         self._own = {address.lower() for address in owner.emails}

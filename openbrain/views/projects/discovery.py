@@ -57,7 +57,9 @@ def overlaps(matter: Matter, taken: set[Conversation], named: set[Conversation])
     """A firm is a matter of its own unless its conversations are `named` after another."""
     if matter.firm and len(matter.seeds - named) > 2:
         return size(matter.seeds & named) > MOST_OVERLAP * size(matter.seeds)
-    return any(size(part & taken) > MOST_OVERLAP * size(part) for part in (matter.seeds, matter.members))
+    return any(
+        size(part & taken) > MOST_OVERLAP * size(part) for part in (matter.seeds, matter.members)
+    )
 
 
 def _names(talk: Conversations, new: set[Conversation]) -> list[Name]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from openbrain.sources.item import Genre, Item
 from openbrain.text.digest import digest
 from openbrain.views.projects import discovery
-from openbrain.views.projects.conversations import Conversation, Name, size
+from openbrain.views.projects.conversations import Conversation, Name
 from openbrain.views.projects.definitions import (
     FOUND,
     Project,

@@ -69,7 +69,9 @@ def _cased(text: str) -> str:
     """Mend a name that is all in capitals, or starts without one. Short words may be initials."""
     if text.isupper() and len(text) > 5:
         short = all(len(word) <= 4 for word in text.split())
-        return " ".join(w if len(w) <= 4 and (short or len(w) > 2) else w.title() for w in text.split())
+        return " ".join(
+            w if len(w) <= 4 and (short or len(w) > 2) else w.title() for w in text.split()
+        )
     return text[0].upper() + text[1:] if text.split()[0].islower() else text
 
 
@@ -83,5 +85,10 @@ def _spans(name: Name, text: list[Term], longest: int) -> Iterator[list[Term]]:
             for end in range(at + len(name), min(len(keys), start + longest) + 1):
                 run = keys[start:end]
                 bare = len(run) == len(name)
-                if bare or not (BREAK in run or len(set(run)) < len(run) or run[0] in EVERYDAY or run[-1] in EVERYDAY):
+                if bare or not (
+                    BREAK in run
+                    or len(set(run)) < len(run)
+                    or run[0] in EVERYDAY
+                    or run[-1] in EVERYDAY
+                ):
                     yield text[start:end]
