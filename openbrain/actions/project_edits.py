@@ -12,7 +12,14 @@ from openbrain.search.reading import Library
 from openbrain.text.clean import one_line
 from openbrain.text.digest import digest
 from openbrain.text.words import words
-from openbrain.views.projects.definitions import FOUND, MOST_WORDS, Project, name_key, projects_in
+from openbrain.views.projects.definitions import (
+    FOUND,
+    MOST_WORDS,
+    Project,
+    name_key,
+    parts_of_title,
+    projects_in,
+)
 from openbrain.views.projects.filing import follow, settled
 from openbrain.views.regions import retitle, typed_lines
 from openbrain.wiki import layout
@@ -37,7 +44,7 @@ def rename(workspace: Workspace, name: str, title: str) -> str:
     with editing(workspace, "Rename a project") as draft:
         page = _page(draft, project)
         retitle(page, _checked(draft, title, but=project))
-        _extend(page, "aliases", project.title.split(", "))
+        _extend(page, "aliases", parts_of_title(project.title))
         draft.ledger.remove(FOUND, project.key)
     return page.path
 
@@ -51,7 +58,7 @@ def merge(workspace: Workspace, name: str, into: str) -> str:
         old, page = _page(draft, going), _page(draft, staying)
         if old.private != page.private:
             raise UsageError("Only one of the two is private.", "Mark both, or neither.")
-        _extend(page, "aliases", (*going.title.split(", "), *going.aliases))
+        _extend(page, "aliases", (*parts_of_title(going.title), *going.aliases))
         _extend(page, "includes", going.includes)
         workspace.archive.members.hand_over(going.key, staying.key)
         theirs = workspace.archive.members.threads(staying.key)

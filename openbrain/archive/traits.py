@@ -73,12 +73,13 @@ class Traits:
 
     def spellings(self, addresses: Iterable[str]) -> list[str]:
         """List the names that go with these addresses: their own first, then the most used."""
-        return self._db.column(
-            f"""SELECT name FROM people CROSS JOIN roles USING (person)
-                CROSS JOIN items ON id = item WHERE address {_AMONG} AND name != '' AND {_LIVE}
-                GROUP BY name ORDER BY max(role = 'author') DESC, count(*) DESC, name""",
-            json.dumps(list(addresses)),
-        )
+        wanted = json.dumps(list(addresses))
+        in_headers = f"""SELECT name FROM people CROSS JOIN roles USING (person)
+            CROSS JOIN items ON id = item WHERE address {_AMONG} AND name != '' AND {_LIVE}
+            GROUP BY name ORDER BY max(role = 'author') DESC, count(*) DESC, name"""
+        in_texts = f"""SELECT value FROM traits WHERE who {_AMONG} AND what = 'name'
+            GROUP BY value ORDER BY count(*) DESC, value"""
+        return [name for sql in (in_headers, in_texts) for name in self._db.column(sql, wanted)]
 
     def contacts(self, addresses: Iterable[str], until: float) -> list[Contact]:
         """List the messages up to a time, newest first."""

@@ -63,7 +63,9 @@ class _Survey:
             for other in others:
                 self._match(first, other)
                 asked = self._asked(first, other)
-                if self._is_known(other) and not (asked and asked.live):
+                # One that has never written is more likely a misspelling than a namesake.
+                apart = other.received or (asked and asked.answer)
+                if self._is_known(other) and apart and not (asked and asked.live):
                     self._give_page(other)
         self._people.remember()
 

@@ -19,7 +19,7 @@ PROFILE, CONTACT, LOOPS, PROJECTS, DISCUSSED = REGIONS = (
     "projects",
     "discussed",
 )
-ROLE, PHONE, TIE, SUBJECTS = "Role", "Phone", "Tie", "Mostly about"
+ROLE, PHONE, TIE, SUBJECTS = "Role", "Phone", "Tie", "Writes about"
 EARLIER_ROLE, EARLIER_FIRM = "Earlier role", "Earlier firm"
 LONGEST_ABOUT = 160
 
@@ -42,19 +42,26 @@ def about(labelled: dict[str, list[str]], told: str = "") -> str:
         next(iter(labelled.get(label, ())), "")
         for label in (ROLE, relations.WORKS_AT, relations.PART_OF, TIE)
     )
+    if firm and keywords(firm) <= keywords(team):  # a fuller name of it
+        firm, team = team, ""
     role = ", ".join(filter(None, (role, "" if keywords(team) <= keywords(role) else team)))
-    usual = not tie.startswith("Your")
+    usual = tie in ("", "Colleague", "Contact", "Outside contact")
     if usual and not role:
-        role, tie = "" if firm and tie != "Colleague" else tie, ""
-    job = " at ".join(filter(None, (role[:1].upper() + role[1:], firm)))
+        role, tie = "Contact" if tie == "Outside contact" else tie, ""
+    role = role or "contact" * bool(firm and not usual)
+    job = " at ".join(filter(None, (role, firm)))
     parts = [told.rstrip("."), "" if usual else tie, job, "colleague" * (tie == "Colleague")]
     line = shorten("; ".join(filter(None, parts)), LONGEST_ABOUT)
-    lists = (("works on", relations.WORKS_ON), ("mostly about", SUBJECTS))
+    line = line[:1].upper() + line[1:]
+    projects = keywords(" ".join(labelled.get(relations.WORKS_ON, ())))
+    subjects = [each for each in labelled.get(SUBJECTS, ()) if not keywords(each) <= projects]
+    labelled = {**labelled, SUBJECTS: subjects}
+    lists = (("writes about", SUBJECTS), ("works on", relations.WORKS_ON))
     for opening, label in lists:
         joint = f"; {opening} " if line else f"{opening.capitalize()} "
-        for value in labelled.get(label, ())[:3]:
+        for value in labelled.get(label, ())[: 3 if label == SUBJECTS else 2]:
             if len(line + joint + value) <= LONGEST_ABOUT:
-                line, joint = line + joint + value, ", "
+                line, joint = line + joint + value, ", " if label == SUBJECTS else " and "
     return line
 
 

@@ -11,15 +11,15 @@ _ASIDE = re.compile(r"\s*[(\[<][^()\[\]<>]*[)\]>]|\s+[-|–—@]\s.*|/.*")
 _HONOUR = re.compile(r"(?i)^(?:mr|mrs|ms|dr|prof)\.? |,? (?:jr|sr|ii|iii|ph\.?d|esq|mba|cpa)\b\.?")
 _NO_PERSON = frozenset(
     words(
-        """accounting accounts admin administration administrator alerts all announce announcement
-        announcements billing board booking bookings calendar care careers center centre chairman
-        committee communications community contact corp credit customer department dept desk dev
-        devs digest dl eng engineering enquiries events everyone feedback finance group hello help
-        helpdesk hr inc info invoices jobs legal list llc ltd mailbox mailer management marketing
-        members news newsletter noreply notifications office operations ops orders payroll
-        postmaster press reception recruiting reply reservations resources robot sales scheduling
-        security service services staff support system systems team travel undisclosed updates
-        webmaster"""
+        """accounting accounts address admin administration administrator alerts all announce
+        announcement announcements billing board booking bookings calendar care careers center
+        centre chairman committee communications community contact corp credit customer department
+        dept desk dev devs digest dl eng engineering enquiries events everyone feedback finance
+        group hello help helpdesk hr inc info invoices jobs legal list llc ltd mailbox mailer
+        management marketing members news newsletter noreply notifications office online operations
+        ops orders payroll postmaster press reception recruiting reply reservations resources robot
+        sales scheduling security service services staff support system systems team travel
+        undisclosed updates webmaster"""
     )
 )
 _ENDINGS = frozenset(words("com org net gov edu example state"))
@@ -61,7 +61,7 @@ def is_person(person: Person, *, wrote: bool) -> bool:
     shared = "@" in person.address and not _NO_PERSON.isdisjoint(words(mailbox))
     if not _NO_PERSON.isdisjoint(named) or (shared and len(named) < 2):
         return False
-    return wrote or len(named) > 1
+    return wrote or len(named) > 1 or is_public(domain_of(person.address))
 
 
 def firm_domain(address: str) -> str:
@@ -81,9 +81,9 @@ def name_from_domain(domain: str) -> str:
 
 
 def spells(name: str, domain: str, *, loosely: bool) -> bool:
-    """Tell whether the domain is made of all the name's words, each whole or by its initial.
+    """Tell whether the domain is made of all the name's words, each by its start or its initial.
 
-    `loosely` also takes the start of a word, and a name that goes on after the domain has ended.
+    `loosely` also takes a name that goes on after the domain has ended.
     """
     label = domain.partition(".")[0].replace("-", "")
     parts = [word for word in bare_words(name) if word][:8]
@@ -100,7 +100,7 @@ def _made_of(label: str, parts: Sequence[str], loosely: bool, used: int) -> bool
     word, rest = parts[0], parts[1:]
     if word in _LINKING and _made_of(label, rest, loosely, used):
         return True
-    lengths = range(1, len(word) + 1) if loosely else {1, len(word)}
+    lengths = range(1, len(word) + 1) if loosely else {1, *range(3, len(word) + 1)}
     return any(
         _made_of(label[length:], rest, loosely, used + length)
         for length in lengths

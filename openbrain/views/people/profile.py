@@ -15,6 +15,7 @@ from openbrain.text.words import bare_words, keywords
 from openbrain.views.people import lines as labels
 from openbrain.views.people.names import firm_domain, lookup_key, name_from_domain
 from openbrain.views.people.signatures import FIRM, PHONE, ROLE, TEAM
+from openbrain.views.people.subjects import usual_subjects
 from openbrain.views.people.traits import CALLED, MANAGER, TIE
 from openbrain.views.projects import quotes
 from openbrain.views.regions import retitle
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 MOST_THREADS = 4
 MOST_EARLIER = 2
+MOST_READ = 30
 
 
 class Profiles:
@@ -44,6 +46,7 @@ class Profiles:
         self._draft, self._people, self._until = draft, people, until.timestamp()
         self.firms = Firms(draft)
         self._own_firms = set(filter(None, map(firm_domain, self._owner.emails)))
+        self._firm_words = keywords(f"{' '.join(self._own_firms)} corp corporation inc ltd gmbh")
         self._by_name = {key: page for page in people.addresses for key in name_keys(people, page)}
         self._namesakes = Counter(k for page in people.addresses for k in name_keys(people, page))
         book = TrustBook(self._owner, self._archive.items, people)
@@ -75,8 +78,12 @@ class Profiles:
 
         roles = _changes(said(ROLE)) or _changes(said(CALLED))[:1]
         yield from self._history(labels.ROLE, labels.EARLIER_ROLE, roles)
-        yield from self._firm(path, _changes(said(FIRM)), contacts)
-        for team in _changes(said(TEAM))[:1]:
+        signed, domains = _changes(said(FIRM)), set(map(firm_domain, self._people.addresses[path]))
+        yield from self._firm(path, signed, contacts)
+        # A colleague signs for the part of the firm that they are in.
+        inner = signed if domains & self._own_firms else []
+        parts = [each for each in inner if keywords(each.value) - self._firm_words]
+        for team in (_changes(said(TEAM)) or parts)[:1]:
             yield _line(relations.PART_OF, _text(team.value), team.ref)
         for manager in _changes(said(MANAGER))[:1]:
             if who := self._named(manager.value, path):
@@ -87,13 +94,22 @@ class Profiles:
         if tie := next(own, None):
             yield _line(labels.TIE, f"Your {_text(tie.value)}", tie.ref)
         elif contacts:
-            domains = set(map(firm_domain, self._people.addresses[path]))
             first = self._item(contacts[-1].id)
             shared = first is not None and first.item.origin is Origin.COLLEAGUE
             kind = "Outside contact" if any(domains) else "Contact"
             kind = "Colleague" if shared or domains & self._own_firms else kind
+            surnames = (
+                bare_words(name)[1:][-1:] for name in (self._people.title(path), self._owner.name)
+            )
+            if kind != "Colleague" and (theirs := next(surnames)) and theirs == next(surnames):
+                kind = "Has your family name"
             since = self._day(contacts[-1].at)
             yield _line(labels.TIE, f"{kind}, in touch since {since}", contacts[-1].ref)
+        direct = [c.id for c in contacts if c.recipients <= CROWD][:MOST_READ]
+        read = [s for number in direct if self._trusted(number) and (s := self._item(number))]
+        names = keywords(f"{self._people.title(path)} {self._owner.name}") | self._firm_words
+        for subject, ref in usual_subjects(read, names):
+            yield _line(labels.SUBJECTS, _text(subject), ref)
 
     def _history(self, label: str, earlier: str, changes: list[Stated]) -> Iterator[str]:
         for now in changes[:1]:
@@ -107,6 +123,11 @@ class Profiles:
         used = self._firms_used(path, contacts)
         for at, (domain, first) in enumerate(used[:2]):
             name, ref = self._firm_name(domain)
+            if name == name_from_domain(domain) and not ref:
+                if signed and at == 0 and domain not in self._own_firms:
+                    name, ref = signed[0].value, signed[0].ref
+                elif domain.endswith(".net") and domain not in self._own_firms:
+                    continue  # most likely their internet provider
             page = self.firms.ensure_page(domain, name)
             if page and ref and page not in self._draft.problems:
                 retitle(self._draft.page(page), name)

@@ -97,7 +97,8 @@ def _classified(cell: str, domain: str) -> Iterator[tuple[str, str]]:
     if is_role(cell):
         yield ROLE, cell
     elif is_firm(cell):
-        yield FIRM, cell
+        name, _, rest = cell.partition(", ")
+        yield FIRM, name if is_firm(name) and not _COMPANY.search(rest) else cell
     elif _is_heading(cell) and len(cell.split()) <= 5 and not _PLACE.fullmatch(cell):
         yield TEAM, cell
 

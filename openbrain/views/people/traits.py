@@ -1,20 +1,22 @@
 """What one item says about people and firms: in signatures, headers and introductions."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from openbrain.archive.traits import Trait
 from openbrain.sources.item import Genre, Item, Person
-from openbrain.sources.mail.parts import parts_of
+from openbrain.sources.mail.parts import QuotedMessage, parts_of
 from openbrain.text.clean import one_line
 from openbrain.text.words import bare_words
-from openbrain.views.people.names import firm_domain, full_name, lookup_key, spells
+from openbrain.views.people.names import firm_domain, full_name, lookup_key, spells, tidy
 from openbrain.views.people.signatures import FIRM, ROLE, ROLES, TEAM, signed
 
 CALLED, MANAGER, TIE = "called", "manager", "tie"
 """A role that someone else gives them; whom they report to; what they are to the author."""
+NAME = "name"
+"""The name that a text gives the holder of an address which has none in its header."""
 AUTHOR = "me"
 """Stands for the author as a manager."""
 REACH = 6000
@@ -58,7 +60,8 @@ _DOUBT = re.compile(
     r"(?i)\b(?:if|not|never|whether|former|was|would|might|maybe|no longer)\b|n['’]t\b|\?"
 )
 _RUN = re.compile(rf"\b{_WORD}(?:(?: (?:of|and|&|the))? {_WORD}|&[A-Z]){{0,5}}")
-_REMARK = re.compile(r"\((?!(?i:e-?mail|ext|home|work|personal))([A-Z][\w &]{2,30})\)")
+_FULL_NAME = re.compile(rf"(?=\b({_WORD}(?: [A-Z]\.)? {_WORD}))")
+_REMARK = re.compile(rf"\(({_FUNCTIONS})\)")
 
 
 def traits_of(item: Item) -> set[Trait]:
@@ -66,12 +69,38 @@ def traits_of(item: Item) -> set[Trait]:
         return set()
     parts = parts_of(replace(item, quoted=item.quoted[:REACH]))
     found = set(_introduced(item.text[:REACH], item.author, item))
+    named = dict(_names(item, parts.messages)) if item.kind == "mail" else {}
+    found.update(Trait(address, NAME, name) for address, name in named.items())
     if item.kind == "mail":
-        found.update(_signature(f"{item.text}\n{parts.signature}", item.author))
+        author = Person(item.author.address, named.get(item.author.address, item.author.name))
+        found.update(_signature(f"{item.text}\n{parts.signature}", author))
     for message in parts.messages:
         found.update(_signature(message.text, message.author))
+    for person in item.people[:50]:
+        if remark := _REMARK.search(person.name):
+            found.add(Trait(person.address, TEAM, remark[1]))
     found.update(_firm_names(item))
     return {trait for trait in found if trait.who and trait.value}
+
+
+def _names(item: Item, quoted: Sequence[QuotedMessage]) -> Iterator[tuple[str, str]]:
+    """Find a full name for each bare address: in a quoted header, or one that spells it."""
+    bare = [p.address for p in item.people[:12] if " " not in full_name([p.name], p.address)]
+    headed = {p.address: tidy(p.name) for each in quoted for p in (each.author, *each.to)}
+    text = f"{item.text[-1500:]}\n{item.quoted[:1500]}"
+    for address in bare:
+        mailbox = re.sub(r"[^a-z]", "", address.partition("@")[0])
+        spelt = (m[1] for m in _FULL_NAME.finditer(text) if mailbox in _mailboxes(m[1]))
+        name = headed.get(address, "")
+        if name := name if " " in name else next(spelt, ""):
+            yield address, name
+
+
+def _mailboxes(name: str) -> set[str]:
+    """Return the usual mailboxes for a name."""
+    first, *middle, last = [*bare_words(name), "", ""][: max(2, len(bare_words(name)))]
+    initials = "".join(word[:1] for word in (first, *middle))
+    return {first + last, first[:1] + last, initials + last, last + first[:1], first + last[:1]}
 
 
 def _signature(text: str, author: Person) -> Iterator[Trait]:

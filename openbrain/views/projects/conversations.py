@@ -21,6 +21,7 @@ Vector = dict[str, float]
 
 # What a term weighs by where it stands, and an address beside it.
 QUOTED, TEXT, TITLE, PERSON = 0.7, 1.0, 2.0, 3.0
+ALONE, MOST_ALONE = 0.8, 40
 SHORTEST_PART = 4
 """A name this long is recognised at either end of a domain, as in `pandaenergy.com`."""
 
@@ -143,7 +144,11 @@ class Conversations:
                 if (shared := self.by_person[address]) > 1:
                     rarity = log(1 + len(self.all) / shared)
                     found[f"@{address}"] = PERSON * rarity / len(each.people) ** 0.25
-            self._vectors[each] = unit(found)
+            # Words that no other has count against any likeness, or one shared word would do.
+            alone = sum(len(self.having(key)) == 1 for key in each.title | each.text)
+            rest = (ALONE * log(1 + len(self.all))) ** 2 * min(alone, MOST_ALONE)
+            length = sqrt(dot(found, found) + rest) or 1
+            self._vectors[each] = {key: weight / length for key, weight in found.items()}
         return self._vectors[each]
 
     def total(self, group: Iterable[Conversation]) -> Vector:
@@ -199,11 +204,6 @@ class Conversations:
             for name in names:
                 found[name] |= group
         return found
-
-
-def unit(vector: Vector) -> Vector:
-    length = sqrt(dot(vector, vector)) or 1
-    return {key: weight / length for key, weight in vector.items()}
 
 
 def dot(few: Vector, many: Vector) -> float:

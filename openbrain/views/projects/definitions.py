@@ -3,6 +3,7 @@
 `title` and `aliases` are its names. `includes` and `excludes` list refs, each for its whole thread.
 """
 
+import re
 from dataclasses import dataclass
 
 from openbrain.text.digest import digest
@@ -51,13 +52,18 @@ class Project:
 
     @property
     def names(self) -> list[Name]:
-        spelled = (*self.title.split(", "), *self.aliases)
+        spelled = (*parts_of_title(self.title), *self.aliases)
         return list(dict.fromkeys(filter(None, map(name_key, spelled))))
 
 
 def projects_in(draft: Draft) -> list[Project]:
     paths = (p for p in draft.paths if p.startswith(FOLDER) and not layout.is_listing(p))
     return [Project.on(draft.page(path)) for path in paths]
+
+
+def parts_of_title(title: str) -> list[str]:
+    """Return the names in a title such as "Load tests (Kodownia)"."""
+    return [part.strip() for part in re.split(r"[,()]", title) if part.strip()]
 
 
 def name_key(spelling: str) -> Name:

@@ -13,7 +13,7 @@ from openbrain.views.projects.conversations import Conversation, Conversations, 
 from openbrain.views.projects.likeness import Centre
 from openbrain.views.terms import BREAK, EVERYDAY, GENERAL, is_common
 
-LEAST_COHESION = 0.033
+LEAST_COHESION = 0.025
 LEAST_PURITY = 0.4
 """Of the conversations that mention a name, this many must belong to it."""
 LEAST_SCORE, SMALL = 2.0, 80
@@ -110,7 +110,7 @@ def _matter(talk: Conversations, name: Name, seeds: set[Conversation]) -> Matter
     named = sum(map(_effort, seeds))
     effort = named + 0.6 * min(named, sum(_effort(each) for each in inside if each not in seeds))
     days = len({day for each in inside for day in each.days})
-    focus = (min(cohesion, 0.3) + 0.1) * purity * (size(seeds) / size(direct)) ** 0.5
+    focus = (min(1.3 * cohesion, 0.3) + 0.1) * purity * (size(seeds) / size(direct)) ** 0.5
     score = effort * (min(days, 5) * focus) ** 0.5 * sure * min(2, 0.5 + len(_kinds(members)) / 2)
     if not any(each.loops for each in inside):  # with a firm, it may be a friend who works there
         score *= 0.7 if talk.titled(name) else 0.2
@@ -150,7 +150,7 @@ def _effort(each: Conversation) -> float:
 def _cohesion(talk: Conversations, name: Name, group: set[Conversation]) -> float:
     """Return the mean likeness of each two conversations, leaving the name itself aside."""
     if len(group) < 2:
-        return 0.15
+        return 0.12
     total, own = defaultdict[str, float](float), 0.0
     for each in sorted(group, key=lambda each: each.thread):
         for key, weight in talk.vector(each).items():

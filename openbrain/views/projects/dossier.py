@@ -11,13 +11,14 @@ from openbrain.archive.sketches import Member
 from openbrain.sources.item import Genre, Item, Person
 from openbrain.text.clean import shorten
 from openbrain.text.words import fold
+from openbrain.views.people.names import full_name, is_person, tidy
 from openbrain.views.projects import quotes
 from openbrain.views.projects.definitions import Project
 from openbrain.views.projects.page import DECISIONS, FIGURES, PEOPLE
 from openbrain.views.projects.quotes import Quote
 from openbrain.views.screen import count
 from openbrain.views.sketches import CROWD
-from openbrain.views.terms import subject_of
+from openbrain.views.terms import EVERYDAY, keys_of, subject_of
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Evidence
 from openbrain.wiki.escape import escape, escape_inline, link
@@ -57,6 +58,7 @@ class Dossier:
         self._own = {stored.id for stored, trust in judged if trust is Trust.OWNER}
         inside = {stored.id for stored in self._trusted}
         self._outside = [s for s, t in judged if s.id not in inside and t is not Trust.IMPOSTOR]
+        self._longest = Counter(member.thread for member in members).most_common(1)[0][0]
         self._left_out = {stored.id for stored, _ in judged} - inside
 
     def sections(self) -> dict[str, list[str]]:
@@ -64,10 +66,18 @@ class Dossier:
         found = [q for q in self._quotes() if not self._ledger.struck(write_evidence(q.evidence))]
         steps = {stored.ref: step for step, stored in enumerate(self._trusted)}
         telling = [quote for quote in found if quote.worth >= LEAST_WORTH]
-        standing = quotes.best(telling, 3, lambda q: q.worth - WORTH_A_STEP * steps[q.evidence.ref])
+        few = len(self._trusted) < 10  # then there is little to choose from
+        standing = quotes.best(
+            (quote for quote in found if quote.worth >= LEAST_WORTH - few),
+            3,
+            lambda quote: quote.worth - WORTH_A_STEP * (1 + few) * steps[quote.evidence.ref],
+        )
         decided = quotes.best((q for q in telling if q.is_decision), 4, lambda q: q.worth, standing)
-        figures = (q for q in found if q.has_figure and q.worth >= LEAST_WORTH - 1)
-        priced = quotes.best(figures, 4, lambda q: -steps[q.evidence.ref], [*standing, *decided])
+        figures = [q for q in found if q.has_figure and q.worth >= LEAST_WORTH - 1]
+        current = [quote for quote in figures if not quotes.replacement(quote, figures)]
+        priced = quotes.best(current, 4, lambda q: -steps[q.evidence.ref], [*standing, *decided])
+        old = [q for q in found if q not in standing[:1] and quotes.replacement(q, found)]
+        standing, decided = ([q for q in part if q not in old] for part in (standing, decided))
         sections = {
             STANDING: _written(standing),
             PEOPLE: list(self._who()),
@@ -88,11 +98,23 @@ class Dossier:
         for stored in self._trusted:
             item = stored.item
             # Notes that have another title may be about other things as well.
-            mixed = item.genre is not Genre.MESSAGE and not quotes.mentions(item.title, names)
+            titled = quotes.mentions(item.title, names)
+            mixed = item.genre is not Genre.MESSAGE and not titled
+            sure = self._is_sure(stored)
             for said in quotes.statements(item.text) if item.genre is not Genre.RECORD else ():
                 if not mixed or quotes.mentions(said, names):
                     cited = Evidence(self._day(item.at), self._author(stored), said, stored.ref)
-                    yield Quote(cited, quotes.worth(said, names))
+                    yield Quote(
+                        cited, quotes.worth(said, names) + (0.5 if titled else 0 if sure else -1.5)
+                    )
+
+    def _is_sure(self, stored: Stored) -> bool:
+        """Tell whether the item names the project, or was only filed for being like its others."""
+        item = stored.item
+        names, domains = self._project.names, " ".join(p.address for p in item.people[:CROWD])
+        spelt = any("".join(name) in domains for name in names if len("".join(name)) > 3)
+        said = f"{item.title}\n{item.text[: quotes.REACH]}"
+        return spelt or stored.thread == self._longest or quotes.mentions(said, names)
 
     def _who(self) -> Iterator[str]:
         """Those who write count most. Someone who is only copied in takes no part."""
@@ -103,14 +125,19 @@ class Dossier:
             for person in (item.author, *addressed):
                 if person.address and not self._owner.has_address(person.address):
                     key = self._people.page_of(person.address) or fold(name_of(person))
-                    weights[key] += 1
+                    weights[key] += 2 if self._is_sure(stored) else 1
                     latest.setdefault(key, (person, stored))
+        least = 2 if len(self._trusted) < 20 else 3
         for key, weight in weights.most_common():
             person, stored = latest[key]
-            name = name_of(person)
+            name = full_name([person.name], person.address)
+            if weight < least:
+                break
             if page := self._people.page_of(person.address):
                 who = link(self._people.title(page), page, self._project.path)
-            elif weight > 1 and name != person.address and not self._people.unwanted(person):
+            elif is_person(Person(person.address, name), wrote=False) and not self._people.unwanted(
+                person
+            ):
                 who = escape(shorten(name, 60))
             else:
                 continue
@@ -143,8 +170,9 @@ class Dossier:
         for member in self._members:
             if member.thread in trusted and member.id not in self._left_out:
                 subjects[fold(subject_of(member.title).strip())].append(member)
-        subjects.pop("", None)
-        longest = sorted(subjects.values(), key=len, reverse=True)[:12]
+        names = self._project.names
+        worded = (group for subject, group in subjects.items() if keys_of(subject) - EVERYDAY)
+        longest = sorted(worded, key=lambda g: -len(g) - quotes.mentions(g[0].title, names))[:12]
         for group in sorted(longest, key=lambda group: self._members.index(group[-1])):
             first = group[-1]
             title = escape_inline(shorten(subject_of(first.title), 90))
@@ -161,7 +189,9 @@ class Dossier:
         if stored.id in self._own:
             return OWNER
         page = self._people.page_of(author.address)
-        return shorten(self._people.title(page) if page else name_of(author), 60)
+        return shorten(
+            self._people.title(page) if page else tidy(name_of(author)) or name_of(author), 60
+        )
 
     def _day(self, at: datetime) -> date:
         return at.astimezone(self._owner.zone).date()

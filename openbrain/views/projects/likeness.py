@@ -2,14 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import sqrt
 
-from openbrain.views.projects.conversations import Conversation, Conversations, Name, dot, unit
+from openbrain.views.projects.conversations import Conversation, Conversations, Name, dot
 
-MENTIONED, UNMENTIONED, OUTSIDE = 0.16, 0.33, 0.06
+MENTIONED, UNMENTIONED, OUTSIDE = 0.11, 0.26, 0.03
 """How alike a conversation must be to join: with the name, without it, and a named page or post."""
-WITH_ITS_PEOPLE = 0.16
+WITH_ITS_PEOPLE = 0.12
 """The same, where someone takes part who is seldom in anything else."""
-LEAST_IN_WORDS = 0.15
+LEAST_IN_WORDS = 0.1
 """The same people talk of many things, so this much must come from the words alone."""
 MOST_OTHERS = 3
 NEAR_DAYS = 30
@@ -21,8 +22,12 @@ class Centre:
     def __init__(self, talk: Conversations, seeds: set[Conversation], names: Sequence[Name]):
         self._talk = talk
         self._mentions = set[Conversation]().union(*map(talk.mentioning, names))
-        self._all = unit(talk.total(seeds))
-        self._words = unit({key: value for key, value in self._all.items() if key[0] != "@"})
+        total = talk.total(seeds)
+        # Its length counts the words that each seed has alone, as a conversation's does.
+        unshared = sum(1 - dot(talk.vector(each), talk.vector(each)) for each in seeds)
+        length = sqrt(dot(total, total) + unshared) or 1
+        self._all = {key: weight / length for key, weight in total.items()}
+        self._words = {key: weight for key, weight in self._all.items() if key[0] != "@"}
         days = [day for each in seeds for day in each.days]
         self._days = range(min(days) - NEAR_DAYS, max(days) + NEAR_DAYS) if days else range(0)
         present = Counter(address for each in seeds for address in each.people)
@@ -46,7 +51,7 @@ class Centre:
             return likeness / (MENTIONED if each.message else OUTSIDE)
         if not each.direct or not any(day in self._days for day in each.days):
             return 0
-        in_words = dot({k: v for k, v in vector.items() if k[0] != "@"}, self._words)
+        in_words = dot(vector, self._words)
         if 2 * len(each.people & self._its_people) >= max(len(each.people), 1):
-            return min(likeness / WITH_ITS_PEOPLE, in_words / (LEAST_IN_WORDS / 3))
+            return min(likeness / WITH_ITS_PEOPLE, in_words / (LEAST_IN_WORDS / 5))
         return min(likeness / UNMENTIONED, in_words / LEAST_IN_WORDS)

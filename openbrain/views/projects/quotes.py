@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from openbrain.text import changes
 from openbrain.text.sentences import split
 from openbrain.text.words import likeness
 from openbrain.views.projects.conversations import Name
@@ -42,7 +43,8 @@ _FIGURE = re.compile(
 _CHATTER = _any_of(
     r"""thanks?, thank you, let me know, please, pls, attach\w+, enclosed, fyi, sorry, hope,
     call me, feel free, below, any questions, regards, e-?mail, voice ?mail, conference call,
-    click, appreciate, congrat\w+, out of the office"""
+    click, appreciate, following is, listing, as we discussed, I am back, touch base, lol,
+    congrat\w+, out of the office"""
 )
 _LEANS = re.compile(r"(?i)(?:it|this|that|these|those|they|he|she|also|but|and|so|yes|no|ok)\b")
 _NOT_PROSE = re.compile(
@@ -92,6 +94,13 @@ def worth(said: str, names: Sequence[Name]) -> float:
         - 0.75 * bool(_LEANS.match(said))
         - 0.75 * bool(_UNSETTLED.search(said))
     )
+
+
+def replacement(old: Quote, others: Iterable[Quote]) -> Quote | None:
+    """Find a later sentence that gives another amount or date for the same thing."""
+    was = old.evidence
+    later = (new for new in others if new.evidence.day > was.day)
+    return next((new for new in later if changes.replaces(new.evidence.quote, was.quote)), None)
 
 
 def mentions(said: str, names: Sequence[Name]) -> bool:

@@ -10,6 +10,7 @@ from openbrain.views.projects.definitions import (
     FOUND,
     Project,
     name_key,
+    parts_of_title,
     projects_in,
     record_names,
     taken_names,
@@ -115,7 +116,7 @@ class _Founding:
             return
         path = layout.page_for("projects", title)
         ledger = self._draft.ledger
-        named = any(digest(*name_key(part)) in self._named for part in title.split(", "))
+        named = any(digest(*name_key(part)) in self._named for part in parts_of_title(title))
         if named or self._draft.has_page(path) or ledger.deleted(path):
             return
         page = self._draft.page(path, title)

@@ -46,7 +46,7 @@ def from_subject(name: Name, items: Sequence[Item]) -> str:
 def title_from(first: str, second: str) -> str:
     """Join a project's two best names, where they differ and are short enough."""
     ours, theirs = ({term.key for term in terms(name)} for name in (first, second))
-    both = f"{first}, {second}"
+    both = f"{first} ({second})"
     fits = second and ours.isdisjoint(theirs) and len(both.split()) <= MOST_WORDS
     return both if fits else first
 
