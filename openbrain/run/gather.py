@@ -22,8 +22,8 @@ from openbrain.sources.folders import ALLOW_ACCESS
 from openbrain.text.clean import one_line, printable, shorten
 from openbrain.text.digest import digest
 from openbrain.text.redact import redact
-from openbrain.wiki.forgotten import item_left, replies_to
-from openbrain.wiki.ledger import Ledger
+from openbrain.wiki.forgotten import content_of, item_left, replies_to
+from openbrain.wiki.ledger import FORGOT, Ledger
 from openbrain.workspace import Workspace
 
 MAX_TEXT = 5_000_000
@@ -120,6 +120,7 @@ class Intake:
         ids = [
             replies_to(item.kind, link) for link in item.threads[:1] if item.parser and "@" in link
         ]
+        ids += [content_of(item)] if self._ledger.all(FORGOT) else []
         return self._ledger.forgotten(
             identity_of(item.kind, item.key), *ids, *(p.address for p in item.people)
         )

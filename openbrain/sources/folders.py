@@ -83,7 +83,8 @@ class Folder:
         enter: Callable[[Path], bool] = is_visible,
     ) -> None:
         self.root = Path(path).expanduser().absolute()
-        self._home = Path(os.path.realpath(context.home))
+        # The wiki may be a link to a folder elsewhere, such as in a vault of notes.
+        self._own = [Path(os.path.realpath(context.home / part)) for part in ("", "wiki")]
         self._suffixes = suffixes or ("",)
         self._enter = enter
         self._remedy = (
@@ -199,7 +200,7 @@ class Folder:
         return not name.startswith((".", "~$")) and name.lower().endswith(self._suffixes)
 
     def _is_home(self, location: str) -> bool:
-        return Path(os.path.realpath(location)).is_relative_to(self._home)
+        return any(map(Path(os.path.realpath(location)).is_relative_to, self._own))
 
 
 @dataclass

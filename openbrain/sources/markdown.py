@@ -62,10 +62,13 @@ def read_note(text: str, owner_name: str) -> MarkdownNote:
     properties: Properties = {}
     lines: dict[bool, list[str]] = {True: [], False: []}
     text = text.lstrip("\n").replace("\xa0", " ")
-    if front := _FRONT_MATTER.match(text):
-        properties = _properties(front[1])
-        lines[False].append(front[1])
-        text = text[front.end() :]
+    # A tool that syncs notes may put a block of its own above the note's.
+    for _ in range(2):
+        if front := _FRONT_MATTER.match(text.lstrip("\n")):
+            for key, found in _properties(front[1]).items():
+                properties[key] = [*found, *properties.get(key, ())]
+            lines[False].append(front[1])
+            text = text.lstrip("\n")[front.end() :]
     for line, is_own in _lines(text):
         lines[is_own].append(line)
 

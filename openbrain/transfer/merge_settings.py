@@ -6,7 +6,7 @@ from openbrain.config.settings import Client, Limits, Private, Search, Settings,
 from openbrain.sources import imported
 from openbrain.text.redact import REDACTED
 
-_LEFT_ALONE = ("model", "search", "tracing", "schedule")
+LEFT_ALONE = ("model", "search", "tracing", "schedule")
 
 
 def first(theirs: Settings) -> Settings:
@@ -68,7 +68,7 @@ def notices(ours: Settings, theirs: Settings) -> list[str]:
     usual = Settings(owner=theirs.owner)
     if differing := [
         part
-        for part in _LEFT_ALONE
+        for part in LEFT_ALONE
         if getattr(theirs, part) not in (getattr(ours, part), getattr(usual, part))
     ]:
         said.append(

@@ -73,6 +73,8 @@ def _merge_page(ours: Draft, page: Page, known: Mapping[str, Entry]) -> None:
             ours.page(page.path).remove(entry_id)
     elif not layout.is_listing(page.path) and page.path != layout.TODAY:
         here = ours.page(page.path)
+        if page.private and not here.private:
+            here.set_meta(private="true")
         written = {line.strip() for line in here.text.splitlines()}
         if missing := [line for line in _prose(page) if line.strip() not in written]:
             ours.reload(

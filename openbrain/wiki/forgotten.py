@@ -14,6 +14,7 @@ from msgspec import structs
 
 from openbrain.archive.items import identity_of
 from openbrain.sources.item import Genre, Item, Person
+from openbrain.text.redact import redact
 from openbrain.text.words import keywords
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Evidence, Kind, answer_id, entry_id
@@ -49,7 +50,7 @@ def quoted_in(item: Item) -> str:
 def content_of(item: Item) -> str:
     """The tombstone that knows a document under another name or path. Other items have none."""
     words = " ".join([item.text, *(task.text for task in item.tasks)]).strip()
-    return f"content {words}" if item.genre is Genre.DOCUMENT and words else ""
+    return f"content {redact(words)}" if item.genre is Genre.DOCUMENT and words else ""
 
 
 def names_of_quote(ref: str, quote: str) -> tuple[str, str]:

@@ -143,3 +143,11 @@ def test_a_merge_has_the_changes_of_both_sides_in_their_places(lines):
         )
 
     assert merge_page("commitments.md", page(), page(0), page(1)) == (page(0, 1), [])
+
+
+def test_a_wiki_that_lies_in_a_vault_of_notes_is_no_evidence(busy):
+    before = loops(busy)
+    busy.note("clip.md", "---\ntype: note\n---\n\n---\ntags: [clippings]\n---\n- [ ] Buy seeds\n")
+    busy.wiki.symlink_to(busy.wiki.rename(busy.notes / "Brain"))
+    busy.run()
+    assert loops(busy) == before and busy.brain.status().sources[1].items == 1
