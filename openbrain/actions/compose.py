@@ -12,6 +12,7 @@ from openbrain.errors import UsageError
 from openbrain.sources.item import Person
 from openbrain.text.clean import one_line
 from openbrain.text.words import fold, words
+from openbrain.views.ages import REVIEWED
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Basis, Direction, Entry, Kind, Party, Status, entry_id
@@ -40,6 +41,7 @@ def add(
         names = (entry_id(Kind.COMMITMENT, "added", *_gist(new), str(n)) for n in count())
         name = next(n for n in names if not (draft.get(n) or draft.ledger.forgotten(n)))
         amend(draft, replace(blank, id=name), new := layout.filed(replace(new, id=name)))
+        draft.ledger.set(REVIEWED, name, draft.today.isoformat())
     return new
 
 

@@ -235,13 +235,15 @@ def read_intact(workspace: Workspace, page: str) -> Draft:
 
 
 def future_day(when: str, now: datetime) -> date:
-    from openbrain.text.deadlines import resolve
+    from openbrain.text.deadlines import parse_date, resolve
 
     units = {"d": "days", "w": "weeks"}
     wording = re.sub(
         r"^\+?(\d+) ?([dw])[a-z]*$", lambda m: f"in {m[1]} {units[m[2]]}", when.strip()
     )
     day = resolve("in 1 week" if wording.lower() == "next week" else wording, now)
-    if day is None:
-        raise UsageError(f"{when!r} is not a day.", "Use 2026-03-09, friday, tomorrow, 3d or 2w.")
-    return day
+    try:
+        return day or parse_date(when)
+    except ValueError as error:
+        cause = str(error).rstrip(".") if re.search(r"\d{4}", when) else f"{when!r} is not a day"
+        raise UsageError(f"{cause}.", "Use 2026-03-09, friday, tomorrow, 3d or 2w.") from None

@@ -86,7 +86,7 @@ def _settle(
     kinds: Sequence[Kind],
     change: Callable[[Draft, Entry], Entry],
 ) -> list[Entry]:
-    if not ids:
+    if not (ids := [part for typed in ids for part in typed.replace(",", " ").split()]):
         raise UsageError("No id was given.", "`openbrain today` shows them.")
     draft = workspace.wiki.read()
     found = list({(entry := _find(draft, typed, kinds)).id: entry for typed in ids}.values())

@@ -1,5 +1,6 @@
 """The `openbrain` command."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -33,6 +34,7 @@ def root(
 
 def main() -> None:
     """Run a command, and turn a failure into its cause and remedy."""
+    gc.set_threshold(50_000)  # start-up makes many objects and no garbage
     try:
         _run_unparsed(sys.argv[1:])
         app(prog_name="openbrain")

@@ -33,9 +33,12 @@ class LikelyAddress:
 def likely_address(workspace: Workspace) -> LikelyAddress | None:
     """The address in most of the latest mail, if the owner's own are in hardly any."""
     sample, named = workspace.archive.people.in_latest_mail(SAMPLE)
-    owner = workspace.settings.owner
-    owners = sum(mails for address, mails, _ in named if owner.has_address(address))
-    if not named or owners >= sample * OWNERS_SHARE:
+    owners = 0
+    for address, mails, _ in named:
+        owners += mails * workspace.settings.owner.has_address(address)
+        if owners >= sample * OWNERS_SHARE:
+            return None
+    if not named:
         return None
     address, mails, sent = named[0]
     if mails < max(FEWEST, sample * OTHERS_SHARE) or not _SAFE_TO_PASTE.fullmatch(address):

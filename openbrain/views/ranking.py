@@ -90,4 +90,5 @@ def _urgency(entry: Entry, today: date) -> int:
         return max(5, 80 - 10 * days) if mine else max(5, 30 - 5 * days)
     if entry.kind is Kind.LOGISTICS:
         return 85
+    days = min(days, silence + 1)  # it is alive if it was spoken of since, or typed by the owner
     return max(15, 80 - 6 * days) if mine else max(10, 55 - 4 * days)

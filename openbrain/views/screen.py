@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from openbrain.text.plural import count as count
 from openbrain.views.agenda import Agenda
@@ -167,7 +168,9 @@ def _heading_of(entry: Entry, agenda: Agenda) -> str:
 
 def _bids(agenda: Agenda, lists: dict[str, list[Entry]]) -> Iterator[tuple[int, str, Entry]]:
     """Each entry's claim to a line. A section's best and those whose turn it is come early."""
-    turn = _in_turn(agenda, lists[TO_DO])
+    undated = [entry for entry in lists[TO_DO] if not entry.due]
+    faded = [entry for entry in lists[OVERDUE] if not _presses(OVERDUE, entry, agenda)]
+    turn = _in_turn(agenda.day, undated, TURNS) + _in_turn(agenda.day, faded, 1)
     for heading, entries in lists.items():
         for above, entry in enumerate(entries):
             own = agenda.costs.get(entry.id) if heading != PROBABLY_DONE else None
@@ -182,11 +185,10 @@ def _bids(agenda: Agenda, lists: dict[str, list[Entry]]) -> Iterator[tuple[int, 
                 yield points - CROWDING * above, heading, entry
 
 
-def _in_turn(agenda: Agenda, owed: Sequence[Entry]) -> list[Entry]:
-    """Today's few of the loops with no date, so that each comes up within a fixed time."""
-    pool = sorted((e for e in owed if not e.due), key=lambda e: e.id)
-    start = working_day(agenda.day) * TURNS
-    return [pool[(start + step) % len(pool)] for step in range(TURNS) if pool]
+def _in_turn(day: date, entries: Sequence[Entry], number: int) -> list[Entry]:
+    """The day's few of these entries, so that each comes up within a fixed time."""
+    pool, start = sorted(entries, key=lambda e: e.id), working_day(day) * number
+    return [pool[(start + step) % len(pool)] for step in range(number) if pool]
 
 
 def _meetings(agenda: Agenda) -> tuple[Meeting, ...]:

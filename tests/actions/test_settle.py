@@ -116,3 +116,9 @@ def test_every_unanswered_reply_is_listed_however_old(maya):
         ("Old?", "owed_to_me"),
     ]
     assert "Old?" not in maya.cli("replies").out and "Old?" in maya.cli("replies", "--all").out
+
+
+def test_ids_may_be_separated_by_commas_and_an_unclear_day_names_its_cause(maya):
+    a, b = put(maya, loop("One"), loop("Two"))
+    assert "not a clear date" in maya.cli("edit", a.id, "--due", "03/04/2026").err
+    assert maya.cli("done", f"{a.id.upper()},{b.id},").out == "Done: One\nDone: Two\n"

@@ -270,3 +270,16 @@ def test_an_unpaid_bill_stays_until_it_is_ticked(maya):
     assert texts(agenda_of(maya).bills) == [bill.text] and "Overdue" in maya.cli("today").out
     maya.edit("[ ] Water", "[x] Water", "today.md")
     assert get(maya, bill.id).status == "done" and agenda_of(maya).bills == ()
+
+
+def test_what_is_long_overdue_takes_turns_unless_the_owner_typed_it(maya):
+    put(maya, *(loop(f"Stale {n}.", due="2026-02-10", heard="2026-02-05") for n in range(4)))
+    put(maya, *(loop(f"Fresh {n}", due="2026-03-09") for n in range(15)))
+    maya.brain.add("File the return", due="2026-01-02")
+    mornings = []
+    for day in (3, 4, 5, 6):
+        maya.at(f"2026-03-0{day}")
+        mornings.append(maya.cli("today").out)
+    assert all(shown.count("Stale") == 1 and "File the return" in shown for shown in mornings)
+    assert all(f"Stale {n}." in "".join(mornings) for n in range(4))
+    assert "no movement" not in mornings[0]
