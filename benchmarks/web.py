@@ -28,13 +28,16 @@ from openbrain import Brain
 from openbrain.actions.create import create
 from openbrain.config.home import Home
 from openbrain.config.settings import Owner, Search, Settings, Source
-from openbrain.web.app import create_app
-from openbrain.web.guard import LOOPBACK, link
+from openbrain.web.app import create_app, warm_up
+from openbrain.web.guard import LOOPBACK, token_of
 
 MAILS, ROUNDS, TRIES = 5000, 5, 3
 PAGES = (
     "/",
+    "/loops",
     "/questions",
+    "/projects",
+    "/people",
     "/wiki",
     "/wiki/profile.md",
     "/wiki/commitments.md",
@@ -62,10 +65,11 @@ def served(home: Home) -> Iterator[httpx.Client]:
     port = listener.getsockname()[1]
     server = uvicorn.Server(uvicorn.Config(create_app(home, port), log_level="warning"))
     thread = threading.Thread(target=server.run, args=[[listener]])
+    warm_up(home)
     thread.start()
     try:
         with httpx.Client(base_url=f"http://{LOOPBACK}:{port}", timeout=120) as client:
-            client.get(link(home, port))
+            client.headers["Authorization"] = f"Bearer {token_of(home)}"
             yield client
     finally:
         server.should_exit = True

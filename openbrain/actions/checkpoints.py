@@ -1,27 +1,19 @@
-"""Undo for a button: it takes back its own change, and only while that is the last."""
+"""Learning what to undo after a command, so that a button takes back its own change or none."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
-from openbrain.actions.undo import undo
-from openbrain.errors import OpenBrainError
+from openbrain.actions.undo import undo_target
+from openbrain.wiki import history
 from openbrain.workspace import Workspace
 
-
-def change(workspace: Workspace, prefix: str, act: Callable[[], object]) -> tuple[str, str]:
-    """Call `act`. Return the entry's id, and the checkpoint to undo if the entry changed."""
-    wiki = workspace.wiki
-    with wiki.locked():
-        before = wiki.read().find(prefix)
-        act()
-        changed = wiki.read().get(before.id) != before
-        return before.id, (wiki.git.head() or "") if changed else ""
+T = TypeVar("T")
 
 
-def undo_at(workspace: Workspace, checkpoint: str) -> None:
+def undoable(workspace: Workspace, command: Callable[[], T]) -> tuple[T, str]:
+    """Return the command's result and its target for `undo`, which is empty if it did nothing."""
     with workspace.wiki.locked():
-        if workspace.wiki.git.head() != checkpoint:
-            raise OpenBrainError(
-                "The wiki has changed since, so nothing was undone.",
-                "See `openbrain log`, and go back with `openbrain undo`.",
-            )
-        undo(workspace)
+        earlier = {action.name for action in history.actions(workspace.wiki.git)}
+        result = command()
+        target = undo_target(workspace)
+    return result, "" if target in earlier else target

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from openbrain.actions.undo import undo_target
 from openbrain.archive.runs import Refused, Run
 from openbrain.health import Outcome, outcome
 from openbrain.run.report import Changed, listed
@@ -26,8 +27,6 @@ class RunAccount:
     run: Run
     changes: list[Changed]
     summary: str
-    is_last: bool
-    """No other run or command came after it, so an undo would take back this one."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,8 @@ class Nights:
     outcomes: dict[int, Outcome]
     """How each run ended, by its id. `Run.cause` says why it failed or stopped."""
     tokens: dict[date, int]
-    head: str | None
+    undo: str
+    """The target that takes back `night`, while nothing has come after it."""
     night: RunAccount | None
     refusals: list[Refused]
 
@@ -51,18 +51,24 @@ def nights(workspace: Workspace, wanted: str = "") -> Nights:
         runs=recent[:NIGHTS],
         outcomes={run.id: outcome(workspace, run) for run in (*recent[:NIGHTS], chosen) if run},
         tokens=_tokens_by_night(recent, workspace.settings.today()),
-        head=workspace.wiki.git.head(),
-        night=account_of(workspace.wiki.git, chosen) if chosen else None,
+        undo=_undo(workspace, chosen) if chosen else "",
+        night=account_of(workspace, chosen) if chosen else None,
         refusals=workspace.archive.runs.refusals(chosen.id) if chosen else [],
     )
 
 
-def account_of(git: Git, run: Run) -> RunAccount:
-    actions = [action for action in history.actions(git) if action.name]
-    action = next((a for a in actions if a.name == history.run_action(run.id)), None)
+def account_of(workspace: Workspace, run: Run) -> RunAccount:
+    git, name = workspace.wiki.git, history.run_action(run.id)
+    action = next((action for action in history.actions(git) if action.name == name), None)
     changes = _changes(git, action) if action else []
     summary = in_words(Counter(change.verb for change in changes))
-    return RunAccount(run, changes, summary, bool(changes) and action is actions[0])
+    return RunAccount(run, changes, summary)
+
+
+def _undo(workspace: Workspace, run: Run) -> str:
+    name, last = history.run_action(run.id), workspace.archive.runs.last()
+    busy = last and outcome(workspace, last) == "running"
+    return name if not busy and undo_target(workspace) == name else ""
 
 
 def _changes(git: Git, action: history.Action) -> list[Changed]:

@@ -11,8 +11,9 @@ from openbrain.search.links import LinkGraph
 from openbrain.search.reading import Contents, Library, NotFound
 from openbrain.sources.item import Item
 from openbrain.text.words import fold
-from openbrain.wiki import layout
+from openbrain.wiki import files, layout
 from openbrain.wiki.draft import Draft
+from openbrain.wiki.entries import Entry
 from openbrain.wiki.escape import resolve
 from openbrain.wiki.front_matter import meta_of, texts, title_of
 from openbrain.wiki.page import Page
@@ -63,6 +64,15 @@ class LinkTargets:
             pages = [resolve(target, origin).lstrip("/") for origin in (start, "")]
         return next(filter(self._draft.has_page, pages), None)
 
+    def unwritten(self, start: str, href: str) -> tuple[str, str] | None:
+        """The path and title of the page that would make a dead link whole."""
+        target = href.removeprefix("[[").removesuffix("]]").partition("#")[0].strip()
+        if href.startswith("[[") and target:
+            title = target.removesuffix(".md")
+            return layout.page_for("notes", title), title
+        path = resolve(target, start).lstrip("/")
+        return (path, "") if files.is_tracked(path) and ":" not in target else None
+
 
 @dataclass(frozen=True)
 class WikiContents:
@@ -75,8 +85,8 @@ class OpenPage:
     page: Page
     title: str
     addresses: list[str]
-    cited: set[str]
-    """The ids of the entries with evidence, which a generated line that mirrors one links to."""
+    originals: dict[str, Entry]
+    """By id, the entries of which a generated part may show a shorter copy."""
     problem: PageError | None
     """Why the file cannot be read. `page` is then its last readable version."""
     backlinks: list[PageCard]
@@ -110,7 +120,7 @@ def open_page(workspace: Workspace, path: str) -> OpenPage:
         page=page,
         title=title_of(page),
         addresses=list(texts(meta_of(page).get("addresses"))),
-        cited={entry.id for entry in mirrored if entry.evidence},
+        originals={entry.id: entry for entry in mirrored},
         problem=draft.problems.get(path),
         backlinks=_cards(draft, _backlinks(library, path)),
         targets=LinkTargets(library),

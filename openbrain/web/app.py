@@ -1,7 +1,8 @@
-"""The routes, and the way from a request to a page's function and back."""
+"""The way from a request to a page's function and back."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import msgspec
 from starlette.applications import Starlette
@@ -17,73 +18,27 @@ from openbrain.actions import freshness
 from openbrain.actions.pages import NotFound
 from openbrain.config.home import Home
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.web import (
-    api,
-    buttons,
-    editor,
-    graph,
-    receipts,
-    revisions,
-    runs,
-    templating,
-    today,
-    wiki,
-)
+from openbrain.web import graph, runs, templating, today, wiki
 from openbrain.web.cache import PageCache
 from openbrain.web.guard import Guard
-from openbrain.web.visit import Visit
+from openbrain.web.routes import PAGES, ROUTES, Handler
+from openbrain.web.visit import Values, Visit
 from openbrain.wiki import layout
 from openbrain.workspace import open_workspace
 
-MAX_BODY_BYTES = 20_000_000
+MAX_BODY_BYTES = 40_000_000
+MAX_FIELDS = 10_000
 
-_ICON = (
-    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">'
-    '<path d="M0 12a8 8 0 0 1 16 0z" fill="#b9791a"/></svg>'
-)
-
-Handler = Callable[[Visit], Response]
-
-PAGES: dict[str, Handler] = {
-    "/": today.today,
-    "/questions": today.questions,
-    "/entry/{id}": receipts.entry,
-    "/item/{ref}": receipts.item,
-    "/wiki": wiki.contents,
-    "/wiki/{path:path}": wiki.page,
-    "/history/{path:path}": revisions.history,
-    "/graph": graph.graph,
-    "/runs": runs.runs,
-    "/runs/{run}": runs.runs,
-}
-"""Each is kept until the brain changes."""
-
-ROUTES: list[tuple[str, str, Handler]] = [
-    ("GET", "/search", wiki.search),
-    ("GET", "/edit/{path:path}", editor.show),
-    ("POST", "/edit/{path:path}", editor.save),
-    ("POST", "/entry/{id}/{action}", buttons.act),
-    ("POST", "/undo", buttons.undo),
-    ("GET", "/api/version", api.version),
-    ("GET", "/api/status", api.status),
-    ("GET", "/api/commitments", api.commitments),
-    ("GET", "/api/questions", api.questions),
-    ("GET", "/api/search", api.search),
-    ("GET", "/api/read/{ref:path}", api.read),
-    ("POST", "/api/commitments/{id}/{action}", api.settle),
-    ("POST", "/api/questions/{id}/answer", api.answer),
-    ("POST", "/api/undo", api.undo),
-]
+_TYPED = ("text", "who", "due", "title")
+"""The fields that a failed form gives back."""
 
 
 def create_app(home: Home, port: int) -> ASGIApp:
-    _warm_up(home)
     rendered = PageCache()
     app = Starlette(
         routes=[
             *(_route(home, "GET", path, page, rendered) for path, page in PAGES.items()),
             *(_route(home, *route) for route in ROUTES),
-            Route("/icon.svg", Response(_ICON, media_type="image/svg+xml"), methods=["GET"]),
             Mount("/static", StaticFiles(packages=[("openbrain.web", "static")])),
         ],
         exception_handlers={OpenBrainError: _failed, HTTPException: _failed},
@@ -92,43 +47,76 @@ def create_app(home: Home, port: int) -> ASGIApp:
     return Guard(app, home, port)
 
 
-def _warm_up(home: Home) -> None:
+def warm_up(home: Home) -> None:
     """Parse the wiki and the last run now, so that the first visit does not wait for that."""
     with suppress(OpenBrainError), open_workspace(home.path) as workspace:  # the page will say it
         # The run goes first: its older versions of a page displace the present one's parse.
         for page in (runs.runs, today.today, wiki.page, graph.graph):
-            page(Visit(workspace, "/", {"path": layout.COMMITMENTS}, ""))
+            page(Visit(workspace, values=Values(path=layout.COMMITMENTS)))
 
 
 def _route(
     home: Home, method: str, path: str, handler: Handler, kept: PageCache | None = None
 ) -> Route:
-    def respond(request: Request, body: Mapping[str, str]) -> Response:
-        values = {**request.query_params, **body, **request.path_params}
+    def respond(request: Request, values: Values) -> Response:
+        root = request.scope["root_path"]
         with open_workspace(home.path) as workspace:
-            visit = Visit(workspace, request.scope["path"], values, freshness.version(workspace))
+            visit = Visit(
+                workspace,
+                path=_path(request),
+                values=values,
+                version=freshness.version(workspace) if method == "GET" else "",
+                root=root,
+                came_from=_came_from(request),
+                scripted=_wants_json(request),
+            )
             if kept is None:
                 return handler(visit)
-            return kept.get(visit.version, repr((path, values)), lambda: handler(visit))
+            return kept.get(visit.version, repr((root, path, values)), lambda: handler(visit))
 
     async def endpoint(request: Request) -> Response:
-        return await run_in_threadpool(respond, request, await _body(request))
+        query, body = request.query_params.multi_items(), await _body(request)
+        request.state.values = Values([*query, *body, *request.path_params.items()])
+        return await run_in_threadpool(respond, request, request.state.values)
 
     return Route(path, endpoint, methods=[method])
 
 
-async def _body(request: Request) -> Mapping[str, str]:
-    if not _is_api(request):
-        async with request.form(max_files=0, max_part_size=MAX_BODY_BYTES) as form:
-            return {name: str(value) for name, value in form.items()}
+async def _body(request: Request) -> Iterable[tuple[str, str]]:
+    if not _path(request).startswith("/api/"):
+        limits = {"max_files": 0, "max_fields": MAX_FIELDS, "max_part_size": MAX_BODY_BYTES}
+        async with request.form(**limits) as form:
+            return [(name, str(value)) for name, value in form.multi_items()]
     try:
-        return msgspec.json.decode(await request.body() or b"{}", type=dict[str, str])
+        shape = dict[str, str | list[str] | None]
+        given = msgspec.json.decode(await request.body() or b"{}", type=shape)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise UsageError(f"The body is not a JSON object of strings: {error}.") from None
+    return [
+        (name, each)
+        for name, value in given.items()
+        for each in (value if isinstance(value, list) else [value or ""])
+    ]
 
 
-def _is_api(request: Request) -> bool:
-    return bool(request.scope["path"].startswith("/api/"))
+def _path(request: Request) -> str:
+    return str(request.scope["path"].removeprefix(request.scope["root_path"]))
+
+
+def _came_from(request: Request) -> str:
+    """The page with the form, without the notice that it showed."""
+    try:
+        referrer = urlsplit(request.headers.get("referer", ""))
+    except ValueError:
+        return "/"
+    query = urlencode(
+        [pair for pair in parse_qsl(referrer.query) if pair[0] not in ("did", "undo")]
+    )
+    return f"{referrer.path.removeprefix(request.scope['root_path'])}?{query}".removesuffix("?")
+
+
+def _wants_json(request: Request) -> bool:
+    return _path(request).startswith("/api/") or request.headers.get("accept") == "application/json"
 
 
 def _failed(request: Request, error: Exception) -> Response:
@@ -138,7 +126,17 @@ def _failed(request: Request, error: Exception) -> Response:
     else:
         assert isinstance(error, HTTPException)
         status, cause, remedy, headers = error.status_code, f"{error.detail}.", "", error.headers
-    if _is_api(request):
+    if _wants_json(request):
         return JSONResponse({"error": cause, "remedy": remedy}, status, headers)
-    html = templating.render("failed.html", cause=cause, remedy=remedy, visit=None, here="")
+    sent = getattr(request.state, "values", {}) if request.method == "POST" else {}
+    html = templating.render(
+        "failed.html",
+        cause=cause,
+        remedy=remedy,
+        typed=[sent[name] for name in _TYPED if sent.get(name)],
+        visit=None,
+        root=request.scope["root_path"],
+        here="",
+        brain="",
+    )
     return HTMLResponse(html, status, headers)

@@ -7,8 +7,8 @@ neighbours, on two arcs where each name has a line to itself.
 import math
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
-from urllib.parse import quote
 
 from starlette.responses import Response
 
@@ -46,7 +46,7 @@ def graph(visit: Visit) -> Response:
         around_owner=not centre and len(ring) <= MOST_NODES / 4,
         points=points,
         tie=_curve,
-        address=_address,
+        address=partial(_address, visit),
         near=near,
         lines=sorted(lines),
         among=len(weights),
@@ -65,8 +65,8 @@ def _chosen(weights: Counter[Node]) -> list[Node]:
     return sorted(turns, key=turns.__getitem__)[:MOST_NODES]
 
 
-def _address(subject: Node) -> str:
-    return f"/graph?page={quote(subject.path)}&name={quote(subject.title)}"
+def _address(visit: Visit, subject: Node) -> str:
+    return visit.address("/graph", page=subject.path, name=subject.title)
 
 
 def _curve(a: Point, b: Point) -> str:

@@ -43,7 +43,11 @@ class TypesetEntry:
 
 
 class Typesetter:
-    def __init__(self, targets: LinkTargets, address: Address) -> None:
+    def __init__(
+        self, targets: LinkTargets, address: Address, editor: Address | None = None
+    ) -> None:
+        """`editor` gives the link for a page that is not there, from its path and title."""
+        self._editor = editor
         self._targets = targets
         self._address = address
         self._inline = cache(self._render_inline)
@@ -78,7 +82,12 @@ class Typesetter:
         return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, self._context(path)))
 
     def _context(self, path: str) -> EnvType:
-        return {"link": partial(self._link, path), "address": partial(self._address, path)}
+        links = {"link": self._link, "unwritten": self._unwritten, "address": self._address}
+        return {name: partial(find, path) for name, find in links.items()}
+
+    def _unwritten(self, path: str, href: str) -> str | None:
+        wanted = self._targets.unwritten(path, href)
+        return self._editor(*wanted) if self._editor and wanted else None
 
     def _link(self, path: str, href: str) -> str | None:
         """None for a page that is not there, and for any scheme that could run something."""
@@ -133,8 +142,12 @@ class _Renderer(RendererHTML):
     """markdown-it calls the method that is named after each kind of token."""
 
     def link_open(self, tokens: Sequence[Token], idx: int, _: OptionsDict, env: EnvType) -> str:
-        href = env["link"](str(tokens[idx].attrs["href"]))
-        return f'<a href="{escapeHtml(href)}">' if href else "<a>"
+        typed = str(tokens[idx].attrs["href"])
+        if href := env["link"](typed):
+            return f'<a href="{escapeHtml(href)}">'
+        if href := env["unwritten"](typed):
+            return f'<a class="unwritten" href="{escapeHtml(href)}" title="Write this page">'
+        return "<a>"
 
     def image(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
         return f'<span class="tag">image</span> {escapeHtml(tokens[idx].content)}'

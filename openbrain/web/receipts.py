@@ -1,16 +1,20 @@
-"""An entry beside what it was drawn from, with the cited sentences highlighted."""
+"""An entry beside the conversation that it was drawn from, with the cited sentences highlighted."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from urllib.parse import urlsplit
 
 from markupsafe import Markup, escape
 from starlette.responses import Response
 
+from openbrain.access.audience import OWNER
 from openbrain.actions import receipts
+from openbrain.actions.draft import draft
 from openbrain.text.clean import printable
 from openbrain.text.redact import REDACTED
+from openbrain.web.subjects import filing_of
 from openbrain.web.visit import Visit
 from openbrain.wiki.escape import web_address
 
@@ -24,9 +28,7 @@ _SERVICES = {
 
 
 @dataclass(frozen=True)
-class Letter:
-    """An item as it is shown."""
-
+class ShownItem:
     cited: receipts.CitedItem
     title: Markup
     text: Markup
@@ -37,13 +39,23 @@ class Letter:
 
 def entry(visit: Visit) -> Response:
     found = receipts.receipts_of(visit.workspace, visit["id"])
-    letters = {ref: _letter(cited) for ref, cited in found.items.items()}
-    return visit.render("entry.html", entry=found.entry, quotes=found.quotes, letters=letters)
+    return _with_threads(visit, "entry.html", **vars(found))
+
+
+def panel(visit: Visit) -> Response:
+    """Show an entry's controls alone, for the script to put under its row."""
+    return visit.render("panel.html", **vars(receipts.to_correct(visit.workspace, visit["id"])))
 
 
 def item(visit: Visit) -> Response:
-    cited, entries = receipts.drawn_from(visit.workspace, visit["ref"])
-    return visit.render("item.html", letter=_letter(cited), entries=entries)
+    found = receipts.drawn_from(visit.workspace, visit["ref"])
+    return _with_threads(visit, "item.html", **vars(found))
+
+
+def letter(visit: Visit) -> Response:
+    found = receipts.receipts_of(visit.workspace, visit["id"])
+    drafted = draft(visit.workspace, found.entry.id, OWNER)
+    return _with_threads(visit, "draft.html", letter=drafted, **vars(found))
 
 
 def highlighted(text: str, quotes: Iterable[str]) -> Markup:
@@ -59,6 +71,10 @@ def highlighted(text: str, quotes: Iterable[str]) -> Markup:
     return Markup().join([*pieces, text[at:]])
 
 
+def _with_threads(visit: Visit, template: str, /, **context: object) -> Response:
+    return visit.render(template, shown=_shown, filing_of=partial(filing_of, visit), **context)
+
+
 def _span(text: str, quote: str) -> tuple[int, int] | None:
     """A quote has its whitespace collapsed, and may have a secret left out or its end cut off."""
     found: list[re.Match[str]] = []
@@ -70,10 +86,10 @@ def _span(text: str, quote: str) -> tuple[int, int] | None:
     return (found[0].start(), found[-1].end()) if found else None
 
 
-def _letter(cited: receipts.CitedItem) -> Letter:
+def _shown(cited: receipts.CitedItem) -> ShownItem:
     item, quotes = cited.stored.item, cited.quotes
     url = web_address(item.url)
     host = urlsplit(url).hostname or ""
     known = (name for domain, name in _SERVICES.items() if f".{host}".endswith(f".{domain}"))
     title, text = highlighted(item.title, quotes), highlighted(item.text, quotes)
-    return Letter(cited, title, text, url, next(known, host))
+    return ShownItem(cited, title, text, url, next(known, host))

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from openbrain.config.home import Home
 from openbrain.errors import OpenBrainError
-from openbrain.web.app import create_app
+from openbrain.web.app import create_app, warm_up
 from openbrain.web.guard import LOOPBACK, link
 
 
@@ -41,6 +41,7 @@ def serve(home: Home, port: int, announce: Callable[[str], None]) -> None:
             ws="none",
             lifespan="off",
         )
+        warm_up(home)
         announce(link(home, port))
         uvicorn.Server(config).run([listener])
     return None

@@ -1,16 +1,57 @@
-"""The Today and Questions pages."""
+"""The Today, Loops and Questions pages."""
 
 from starlette.responses import Response
 
 from openbrain.actions import overview
-from openbrain.views.screen import footnotes
+from openbrain.actions.pages import NotFound
+from openbrain.views import screen
+from openbrain.web.templating import spelt
 from openbrain.web.visit import Visit
+from openbrain.wiki.entries import Direction
+
+ROWS = 100
+"""How many loops are listed until the owner asks for all."""
+
+_BESIDE = (screen.COMING_UP, screen.CANCELLED, screen.MAYBE, screen.QUESTIONS, screen.FINDS)
 
 
 def today(visit: Visit) -> Response:
     found = overview.overview(visit.workspace)
-    return visit.render("today.html", notes=footnotes(found.plan), **vars(found))
+    sections = found.screen.sections
+    return visit.render(
+        "today.html",
+        main=[section for section in sections if section.heading not in _BESIDE],
+        side=[section for section in sections if section.heading in _BESIDE],
+        headings=screen,
+        headline=_headline(found),
+        **vars(found),
+    )
+
+
+def loops(visit: Visit) -> Response:
+    found, chosen = overview.loop_lists(visit.workspace), visit.get("show", "mine")
+    if chosen not in found.lists:
+        raise NotFound(chosen, refused=False)
+    most = len(found.lists[chosen]) if visit.flag("all") else ROWS
+    return visit.render("loops.html", chosen=chosen, most=most, **vars(found))
 
 
 def questions(visit: Visit) -> Response:
     return visit.render("questions.html", **vars(overview.question_lists(visit.workspace)))
+
+
+def _headline(found: overview.Overview) -> str:
+    """Sum up the day in a line. It counts what the screen leaves out too."""
+    plan = found.plan
+    owed = (*plan.due_soon, *plan.overdue, *plan.bills)
+    days = [e.due or e.on or plan.day for e in owed if e.direction is Direction.I_OWE]
+    due, late = sum(day == plan.day for day in days), sum(day < plan.day for day in days)
+    counts = (
+        (due, "thing", " due today"),
+        (late, "" if due else "thing", " overdue"),
+        (len(plan.to_answer), "question", " to answer"),
+        (len(plan.meetings), "meeting", ""),
+    )
+    if line := ", ".join(spelt(number, noun) + rest for number, noun, rest in counts if number):
+        return f"{line.capitalize()}."
+    return "Nothing is due today." if found.screen.sections else screen.all_clear(plan)

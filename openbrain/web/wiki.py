@@ -4,26 +4,35 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
-from openbrain.actions import pages
+from openbrain.actions import pages, revisions
+from openbrain.web import subjects
 from openbrain.web.markup import Typesetter
 from openbrain.web.visit import Visit
-
-
-def address(ref: str) -> str:
-    """Where a page, an item or an entry is shown."""
-    if ref.endswith(".md"):
-        return f"/wiki/{quote(ref)}"
-    return f"/item/{quote(ref, safe=':')}" if ":" in ref else f"/entry/{quote(ref)}"
+from openbrain.wiki import layout
 
 
 def contents(visit: Visit) -> Response:
-    return visit.render("contents.html", **vars(pages.contents(visit.workspace)))
+    deleted = revisions.deleted_pages(visit.workspace)
+    return visit.render("contents.html", deleted=deleted, **vars(pages.contents(visit.workspace)))
 
 
 def page(visit: Visit) -> Response:
-    found = pages.open_page(visit.workspace, visit["path"])
-    parts = list(Typesetter(found.targets, lambda _, ref: address(ref)).parts(found.page))
-    return visit.render("page.html", path=found.page.path, parts=parts, **vars(found))
+    """Show a page. One that is not there opens in the editor."""
+    try:
+        found = pages.open_page(visit.workspace, visit["path"])
+    except pages.NotFound:
+        return visit.redirect(f"/edit/{quote(visit['path'])}")
+
+    def unwritten(path: str, title: str) -> str:
+        return visit.address(f"/edit/{quote(path)}", title=title)
+
+    typesetter = Typesetter(found.targets, lambda _, ref: visit.link_to(ref), unwritten)
+    parts = list(typesetter.parts(found.page))
+    path = found.page.path
+    project = subjects.of_project(visit, path) if path.startswith("projects/") else {}
+    is_person = path.startswith("people/") and not layout.is_listing(path)
+    template = "project.html" if project else "person.html" if is_person else "page.html"
+    return visit.render(template, path=path, parts=parts, **project, **vars(found))
 
 
 def search(visit: Visit) -> Response:
@@ -31,4 +40,4 @@ def search(visit: Visit) -> Response:
     if not (query := visit.get("q").strip()):
         return visit.render("search.html", query="", pages=[], hits=[])
     found = pages.look_for(visit.workspace, query, keywords_only=bool(visit.get("typing")))
-    return visit.render("search.html", query=query, address=address, **vars(found))
+    return visit.render("search.html", query=query, **vars(found))

@@ -6,22 +6,43 @@ import pytest
 import uvicorn
 
 from openbrain.web.app import create_app
-from openbrain.web.guard import LOOPBACK, link
+from openbrain.web.guard import LOOPBACK, link, token_of
 from tests.web.morning import fill
 
 
+class Served:
+    """A real server on loopback, which can be stopped and started again on its port."""
+
+    def __init__(self, home):
+        self.home, self.port = home, 0
+        self.start()
+
+    def start(self):
+        listener = socket.create_server((LOOPBACK, self.port))
+        self.port = listener.getsockname()[1]
+        config = uvicorn.Config(
+            create_app(self.home, self.port), log_config=None, ws="none", lifespan="off"
+        )
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=[[listener]])
+        self._thread.start()
+
+    def stop(self):
+        self._server.should_exit = self._server.force_exit = True
+        self._thread.join()
+
+
 @pytest.fixture
-def address(maya):
-    """The link to Maya's page, served by a real server on loopback."""
-    with socket.create_server((LOOPBACK, 0)) as listener:
-        port = listener.getsockname()[1]
-        config = uvicorn.Config(create_app(maya.home, port), log_config=None, ws="none")
-        server = uvicorn.Server(config)
-        thread = threading.Thread(target=server.run, args=[[listener]])
-        thread.start()
-        yield link(maya.home, port)
-        server.should_exit = server.force_exit = True
-        thread.join()
+def server(maya):
+    served = Served(maya.home)
+    yield served
+    served.stop()
+
+
+@pytest.fixture
+def address(maya, server):
+    """The link to Maya's page."""
+    return link(maya.home, server.port)
 
 
 @pytest.fixture
@@ -33,8 +54,9 @@ def visitor(address):
 
 
 @pytest.fixture
-def web(visitor, address):
-    visitor.get(address)
+def web(maya, visitor):
+    """A client with the token, and no script."""
+    visitor.headers["Authorization"] = f"Bearer {token_of(maya.home)}"
     return visitor
 
 

@@ -1,5 +1,6 @@
 """A small brain whose entries do not depend on any reader."""
 
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
@@ -20,7 +21,10 @@ TOM = Person("tom@fernway.example", "Tom Okafor")
 GMAIL = "https://mail.google.com/mail/u/0/#all/18c"
 PAGES = (
     "/",
+    "/loops",
     "/questions",
+    "/projects",
+    "/people",
     "/wiki",
     "/wiki/commitments.md",
     "/history/commitments.md",
@@ -47,6 +51,11 @@ def put(maya, text, said, *, id="c-other23456", item=None, **fields):
         evidence = cite(workspace, said, **(item or {}))
         _add(draft, id, text, evidence, **fields)
     return evidence.ref
+
+
+def change(maya, name, **fields):
+    with maya.open() as workspace, editing(workspace, "Change an entry") as draft:
+        draft.put(replace(draft.get(name), **fields))
 
 
 def _add(draft, id, text, evidence, page=layout.COMMITMENTS, **fields):
@@ -82,9 +91,3 @@ def html(response):
 
 def text_of(response, path="//main"):
     return " ".join(" ".join(part.text_content() for part in html(response).xpath(path)).split())
-
-
-def form_of(response, action):
-    """The values that a browser would send with this form."""
-    [form] = html(response).xpath("//form[@action=$action]", action=action)
-    return dict(form.form_values())

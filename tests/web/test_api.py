@@ -1,8 +1,8 @@
 import re
 from pathlib import Path
 
-from openbrain.web.app import ROUTES
-from tests.web.morning import ASK, PLAN, QUESTION
+from openbrain.web.routes import ROUTES
+from tests.web.morning import ASK, PLAN, QUESTION, TEST
 
 
 def test_it_answers_as_the_commands_do(morning, web):
@@ -12,9 +12,15 @@ def test_it_answers_as_the_commands_do(morning, web):
         ("commitments?all=1", "commitments --all"),
         ("questions", "questions"),
         ("status", "status"),
+        ("today", "today"),
+        ("replies", "replies"),
+        ("people", "people"),
+        ("prep?who=priya", "prep priya"),
+        ("projects", "projects"),
         ("search?q=headcount&k=2", "search headcount -k 2"),
     ):
         assert web.get(f"/api/{path}").json() == morning.cli(*command.split(), "--json").json
+    assert web.get(f"/api/draft/{TEST}").json()["to"] == "tom@fernway.example"
     assert ASK in web.get("/api/read/commitments.md").json()["text"]
 
 
@@ -25,6 +31,36 @@ def test_it_settles_answers_and_undoes(morning, web):
     assert web.post("/api/undo").json()["changes"][0]["verb"] == "reopened"
     web.post(f"/api/questions/{QUESTION}/answer", json={"text": "Platform"})
     assert "Answer: Platform" in morning.page("open-questions.md")
+
+
+def test_it_adds_corrects_and_settles_several(morning, web):
+    fields = {"text": "Return the book", "from": "tom", "due": "friday"}
+    added = web.post("/api/commitments", json=fields).json()
+    assert (added["counterparty"], added["due"]) == ("tom@fernway.example", "2026-03-06")
+    edit = f"/api/commitments/{added['id']}/edit"
+    edited = web.post(edit, json={"to": "Priya", "due": None}).json()
+    assert (edited["direction"], edited["name"], edited["due"]) == ("i_owe", "Priya Raman", None)
+    for action, key, value in (
+        ("snooze", "snoozed_until", "2026-03-06"),
+        ("wake", "snoozed_until", None),
+        ("drop", "status", "dropped"),
+    ):
+        both = web.post(f"/api/entries/{action}", json={"ids": [PLAN, TEST], "when": "friday"})
+        assert [loop[key] for loop in both.json()] == [value] * 2
+    web.post(f"/api/questions/{QUESTION}/dismiss")
+    assert morning.brain.questions() == []
+
+
+def test_an_undo_takes_back_its_target_or_nothing(morning, web):
+    first, second, idle = (
+        {"target": web.post(f"/api/commitments/{name}/done").headers["undo-target"]}
+        for name in (PLAN, TEST, TEST)
+    )
+    assert [web.post("/api/undo", json=b).status_code for b in (first, idle, {})] == [409] * 3
+    assert morning.brain.commitments() == []
+    assert web.get("/api/log").json()[0]["id"] == second["target"]
+    assert [web.post("/api/undo", json=second).status_code for _ in range(2)] == [200, 409]
+    assert [loop.id for loop in morning.brain.commitments()] == [TEST]
 
 
 def test_a_bad_request_gets_its_cause_and_changes_nothing(morning, web):

@@ -12,41 +12,62 @@ import pytest
 from openbrain.web.guard import token_of
 from tests.web.morning import PAGES, PLAN
 
-DONE = f"/entry/{PLAN}/done"
+DONE = f"/entries/done?id={PLAN}"
 
 
 def test_nothing_is_served_without_the_token(morning, visitor):
-    for path in (*PAGES, "/api/commitments", "/static/style.css", "/nowhere", "/?token=é"):
+    for path in (
+        *PAGES,
+        "/api/commitments",
+        "/b/x/",
+        "/nowhere",
+        "/?token=é",
+    ):
         assert visitor.get(path).status_code == 401
     assert visitor.get("/", headers={"Authorization": "Bearer"}).status_code == 401
     assert visitor.post(DONE).status_code == 401
     assert "- [x]" not in morning.page()
 
 
-def test_the_link_sets_a_cookie_that_is_not_the_token(maya, visitor, address):
+def test_the_cookie_is_for_one_secret_path_and_neither_opens_anything_alone(maya, visitor, address):
     page, token = visitor.get(address), token_of(maya.home)
-    cookie = page.history[0].headers["set-cookie"]
+    cookie, root = page.history[0].headers["set-cookie"], page.url.path.rstrip("/")
     assert (page.status_code, page.url.query) == (200, b"")
-    assert "HttpOnly" in cookie and "SameSite=strict" in cookie and "Max-Age" in cookie
-    assert token not in cookie
+    assert "HttpOnly" in cookie and f"Path={root};" in cookie and "Max-Age" in cookie
+    assert token not in cookie + root
+    assert "cookie" not in visitor.build_request("GET", "http://127.0.0.1:1/").headers
     [value] = visitor.cookies.values()
     visitor.cookies.clear()
-    for bearer, status in ((value, 401), (token, 200)):
-        reply = visitor.get("/api/status", headers={"Authorization": f"Bearer {bearer}"})
-        assert reply.status_code == status
+    for path, headers, status in (
+        (root, {"Cookie": f"openbrain={value}"}, 200),
+        (root, {}, 401),
+        ("", {"Cookie": f"openbrain={value}"}, 401),
+        ("/b/other", {"Cookie": f"openbrain={value}"}, 401),
+        ("", {"Authorization": f"Bearer {value}"}, 401),
+        ("", {"Authorization": f"Bearer {token}"}, 200),
+    ):
+        assert visitor.get(f"{path}/api/status", headers=headers).status_code == status
+
+
+def test_deleting_the_token_revokes_it_at_once(maya, web, address):
+    (maya.home.path / "web-token").unlink()
+    assert [web.get(path).status_code for path in ("/api/status", address, "/?token=")] == [401] * 3
+    assert web.get("/", headers={"Authorization": "Bearer"}).status_code == 401
+    assert web.get(f"/?token={token_of(maya.home)}").status_code == 200
 
 
 def test_no_redirect_leaves_the_page(morning, web, address):
     link = address.replace("/?", "//elsewhere.example/?")
-    welcomed = web.get(link, follow_redirects=False)
-    assert welcomed.headers["location"] == "/elsewhere.example/"
-    for back in ("//elsewhere.example", "/\\elsewhere.example", "https://elsewhere.example"):
-        sent = web.post(DONE, data={"back": back}, follow_redirects=False)
-        assert sent.next_request.url.host == "127.0.0.1"
-        assert "\\" not in sent.headers["location"]
+    replies = [web.get(link, follow_redirects=False)]
+    for path in ("//elsewhere.example", "/\\elsewhere.example", "/https://elsewhere.example"):
+        referrer = {"Referer": f"http://127.0.0.1{path}"}
+        replies.append(web.post(DONE, headers=referrer, follow_redirects=False))
+    for reply in replies:
+        assert reply.next_request.url.host == "127.0.0.1"
+        assert "\\" not in reply.headers["location"]
 
 
-def test_a_foreign_host_or_origin_is_refused_even_with_the_cookie(morning, web):
+def test_a_foreign_host_or_origin_is_refused_even_with_the_token(morning, web):
     for headers in (
         {"Host": "elsewhere.example"},
         {"Host": "127.0.0.1:1"},

@@ -4,75 +4,130 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml.html import fragment_fromstring
 
+from openbrain.config.locks import locked
 from openbrain.text.clean import one_line
 from openbrain.web.graph import MOST_NODES
 from openbrain.web.receipts import highlighted
-from tests.rig import MAYA
-from tests.web.morning import ASK, GMAIL, PAGES, PLAN, TEST, form_of, html, put, text_of
+from tests.rig import MAYA, PRIYA
+from tests.web.morning import ASK, GMAIL, PAGES, PLAN, TEST, html, put, text_of
 
 
 def section(response, heading):
     return text_of(response, f"//section[h2='{heading}']")
 
 
-def test_an_empty_brain_says_what_to_do_next(web):
+def test_an_empty_brain_says_what_to_do_next(maya, web):
     assert [web.get(path).status_code for path in PAGES] == [200] * len(PAGES)
-    assert "openbrain run" in section(web.get("/"), "Due")
+    assert "Nothing has been read yet" in text_of(page := web.get("/"))
+    assert html(page).xpath("//form[@action='/run']")
+    maya.configure(sources=())
+    assert "openbrain source add mail --set path=" in text_of(page := web.get("/"))
+    assert "Run now" not in text_of(page) and web.post("/run").status_code == 409
 
 
-def test_today_lists_each_loop_once_where_it_belongs(morning, web):
+def test_today_is_the_ranked_screen_of_the_terminal(morning, web):
     put(morning, "Pay the rent", "Rent!", due=date(2026, 2, 27))
-    put(
-        morning,
-        "Train",
-        "Booked.",
-        id="l-train23456",
-        page="personal-logistics.md",
-        on=date(2026, 3, 4),
-    )
+    trip = {"id": "l-train23456", "page": "personal-logistics.md", "on": date(2026, 3, 4)}
+    put(morning, "Train", "Booked.", **trip)
     page = web.get("/")
-    assert "One thing is due today, and one overdue." in text_of(page)
-    assert "Pay the rent 4 days late" in section(page, "Due")
-    assert "Send the headcount plan promised to Priya Raman due today" in section(page, "Due")
-    assert "Run the load test" in section(page, "Waiting on others")
+    assert "One thing due today, one overdue." in text_of(page)
+    assert "Pay the rent 4 days late" in section(page, "Overdue")
+    assert "Send the headcount plan promised to Priya Raman due today" in section(page, "Due today")
     assert "Train tomorrow" in section(page, "Coming up")
     assert "opened Send the headcount plan" in section(page, "Last night")
-    listed = html(page).xpath("//@data-entry")
-    assert len(listed) == len(set(listed))
+    screen = morning.cli("today", "--json").json["screen"]
+    assert html(page).xpath("//@data-entry") == [name for ids in screen.values() for name in ids]
+
+
+def test_each_loop_is_in_one_list(morning, web):
+    put(morning, "Which day?", "Which day?", id="a-which23456", page="replies.md")
+    morning.brain.snooze(TEST, "friday")
+    lists = ("mine", "theirs", "answer", "snoozed")
+    found = [html(web.get(f"/loops?show={name}")).xpath("//@data-entry") for name in lists]
+    assert found == [[PLAN], [], ["a-which23456"], [TEST]]
 
 
 def test_a_page_follows_a_hand_edit_the_archive_and_the_clock_at_once(morning, web):
-    assert "due today" in section(web.get("/"), "Due")
+    assert "headcount plan" in section(web.get("/"), "Due today")
     version = web.get("/api/version").json()
     assert web.get("/api/version").json() == version
     morning.edit("headcount plan ·", "headcount plot ·")
-    assert "headcount plot" in section(web.get("/"), "Due")
+    assert "headcount plot" in section(web.get("/"), "Due today")
     with morning.open() as workspace:
         workspace.archive.sources.record("mail", workspace.settings.now(), "The disk is gone.")
         assert "The disk is gone." in text_of(web.get("/"))
     morning.at("2026-03-04")
-    assert "1 day late" in section(web.get("/"), "Due")
+    assert "1 day late" in section(web.get("/"), "Overdue")
+
+
+def undo_button(response):
+    return html(response).xpath("//button[@name='target']/@value")
 
 
 def test_the_buttons_work_without_script_and_undo_takes_back_only_its_own_change(morning, web):
-    first = form_of(web.post(f"/entry/{PLAN}/snooze", data={"when": "friday"}), "/undo")
+    snooze = web.post(f"/entries/snooze?id={PLAN}", data={"when": "friday"})
     assert "snoozed until 2026-03-06" in morning.page()
-    second = form_of(web.post(f"/entry/{TEST}/drop"), "/undo")
+    drop = web.post(f"/entries/drop?id={TEST}", headers={"Referer": "/loops?show=theirs&did=x"})
+    assert "/loops?show=theirs&did=drop&undo=" in str(drop.url)
+    first, second = ({"target": undo_button(reply)} for reply in (snooze, drop))
     assert web.post("/undo", data=first).status_code == 409
     assert "- [-] Run" in morning.page()
     assert [web.post("/undo", data=second).status_code for _ in range(2)] == [200, 409]
     assert "- [ ] Run" in morning.page() and "snoozed until" in morning.page()
-    assert "head" not in form_of(web.post(f"/entry/{TEST}/reopen"), "/undo")
+    assert undo_button(web.post(f"/entries/reopen?id={TEST}")) == []
+    assert web.post("/undo", data={"target": ""}).status_code == 400
+
+
+def test_a_refused_form_gives_its_text_back_without_script(morning, web):
+    refused = web.post("/entries/add", data={"text": "Book the <hall>", "due": "whenever"})
+    assert refused.status_code == 400 and "Book the <hall>" in section(refused, "What you typed")
 
 
 def test_runs_shows_tokens_changes_and_refusals_and_undoes_the_night(morning, web):
     page = web.get("/runs")
+    assert "All is well." in text_of(page)
     assert "2026-03-03: 12,345 tokens" in text_of(page, "//rect")
     assert "opened Run the load test" in text_of(page)
     assert "no sentence says so Priya is the CEO" in section(page, "Refused by the checker")
-    assert "Undo this run" not in web.post("/undo", data=form_of(page, "/undo")).text
-    assert morning.brain.commitments() == []
+    web.post("/undo", data={"target": undo_button(page)})
+    assert morning.brain.commitments() == [] and undo_button(web.get("/runs")) == []
     assert web.get("/runs/7").status_code == 404
+
+
+def test_undo_this_run_is_refused_during_a_run_and_after_a_later_one(morning, web):
+    old = {"target": undo_button(web.get("/runs"))}
+    with locked(morning.home, "run"):
+        assert "A run is in progress" in web.post("/undo", data=old).text
+    morning.mail(MAYA, "I'll send you the budget by Friday.")
+    morning.run()
+    assert web.post("/undo", data=old).status_code == 409
+    assert len(morning.brain.commitments()) == 3
+
+
+def test_a_run_shows_as_running_and_then_as_cut_off_as_in_the_terminal(morning, web):
+    with morning.open() as workspace, locked(morning.home, "run"):
+        workspace.archive.runs.start(workspace.settings.now())
+        for page in map(web.get, ("/", "/runs")):
+            assert "in progress" in text_of(page) and not undo_button(page)
+            assert "Run now" not in text_of(page)
+    [problem] = morning.cli("status", "--json").json["problems"]
+    for shown in (text_of(web.get(path)) for path in ("/", "/runs")):
+        assert problem.replace("`", "") in shown
+        assert "All is well" not in shown and "quiet night" not in shown
+
+
+def test_a_receipt_has_the_conversation_around_its_sentence(maya, web):
+    last = None
+    for hour in range(40):
+        text = "I'll send you the budget by Friday." if hour == 12 else f"Remark {hour}."
+        at = f"2026-03-0{1 + hour // 24} {hour % 24:02}:00"
+        last = maya.mail(MAYA if hour % 2 == 0 else PRIYA, text, at=at, reply_to=last)
+    maya.run()
+    page = web.get(f"/entry/{maya.brain.commitments()[0].id}")
+    texts = [text.text_content() for text in html(page).xpath("//div[@class='plain']")]
+    assert (texts[0], texts[10], texts[-1]) == ("Remark 2.", text_of(page, "//mark"), "Remark 32.")
+    assert text_of(page, "//details[@open]/div").startswith("Remark 11. I'll send")
+    assert "9 more messages" in text_of(page)
 
 
 def test_a_receipt_marks_its_sentence_and_links_only_to_web_addresses(morning, web):
@@ -116,10 +171,11 @@ def test_a_page_has_links_backlinks_and_history_but_no_html_or_images(morning, w
     assert prose.xpath(".//ol/li//@href") == [
         "/wiki/people/priya-raman.md",
         "/wiki/projects/atlas.md#h-open-loops",
+        "/edit/notes/gone.md",
     ]
     assert prose.xpath("h2/text()") == ["Next"]
     assert not prose.xpath(".//img | .//b | .//@style")
-    assert "<b onclick=x>bold</b>" in text_of(page) and "aside" not in page.text
+    assert "<b onclick=x>bold</b>" in text_of(page) and "aside" not in text_of(page)
     assert "Ideas" in section(web.get("/wiki/people/priya-raman.md"), "Linked from")
     morning.brain.done(PLAN)
     history = web.get("/history/commitments.md")
@@ -159,12 +215,11 @@ def test_today_offers_the_old_loops_that_a_first_run_put_into_the_archive(maya, 
     maya.mail(MAYA, "I'll send you the headcount plan by Friday.", at="2025-11-03 09:00")
     maya.run()
     page = web.get("/")
-    assert "1 open loop had been silent for over 30 days" in text_of(page, "//header")
-    assert "Nobody owes you" not in text_of(page)
-    [name] = html(page).xpath("//*[@id='shelved']//@data-entry")
+    assert "1 old loop went to the archive" in text_of(page)
+    [name] = html(web.get("/loops?show=old")).xpath("//@data-entry")
     web.post(*html(web.get(f"/entry/{name}")).xpath("//button[.='Reopen']/@formaction"))
     page = web.get("/")
-    assert "headcount plan" in section(page, "Due") and "silent" not in text_of(page)
+    assert "headcount plan" in section(page, "Overdue") and "old loop" not in text_of(page)
 
 
 def test_a_hit_says_who_wrote_it_and_when(morning, web):

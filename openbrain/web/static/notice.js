@@ -1,0 +1,20 @@
+// The line at the foot of the window that says what was just done.
+import { element, withCode } from "./dom.js";
+
+const SHOWN_MS = 15000;
+const notice = document.getElementById("notice");
+let timer;
+
+function hideLater() {
+  clearTimeout(timer);
+  timer = setTimeout(() => (notice.matches(":hover, :focus-within") ? hideLater() : notice.replaceChildren()), SHOWN_MS);
+}
+
+// `undo`, if given, is called by a button beside the text.
+export function tell(text, undo) {
+  notice.replaceChildren(element("span", {}, ...withCode(text)));
+  if (undo) notice.append(element("button", { onclick: (event) => event.detail > 1 || undo() }, "Undo"));
+  hideLater();
+}
+
+hideLater();
