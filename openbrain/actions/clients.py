@@ -14,7 +14,7 @@ from openbrain.search.reading import NotFound
 from openbrain.text.words import fold
 from openbrain.workspace import Workspace
 
-_USUAL_FOLDERS = ("people", "projects", "topics", "notes", "sources", "archive")
+_USUAL_FOLDERS = ("people", "firms", "projects", "topics", "notes", "sources", "archive")
 
 
 class Refused(OpenBrainError):
@@ -52,6 +52,10 @@ def require_memory(workspace: Workspace, client: Client) -> None:
 def limit(workspace: Workspace, name: str, **changes: Any) -> Client:
     """`changes` are fields of `Client`. The others stay as they are."""
     settings = workspace.settings
+    if changes.get("write") and changes.get("read_only"):
+        raise UsageError("A client cannot both write and only read.", "Nothing was changed.")
+    if changes.get("write") or changes.get("read_only"):
+        changes = {"write": False, "read_only": False} | changes
     if changes.get("sources"):
         changes["sources"] = tuple(settings.source(source).name for source in changes["sources"])
     if changes.get("folders"):

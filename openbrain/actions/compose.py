@@ -36,9 +36,9 @@ def add(
         blank = Entry(id=entry_id(Kind.COMMITMENT), text="", page=layout.COMMITMENTS)
         new = _changed(workspace, draft, blank, text, due or None, to or None, from_ or None)
         for old in draft.entries(Kind.COMMITMENT):
-            if old.live and _gist(old) == _gist(new):
+            if old.live and gist(old) == gist(new):
                 return old
-        names = (entry_id(Kind.COMMITMENT, "added", *_gist(new), str(n)) for n in count())
+        names = (entry_id(Kind.COMMITMENT, "added", *gist(new), str(n)) for n in count())
         name = next(n for n in names if not (draft.get(n) or draft.ledger.forgotten(n)))
         amend(draft, replace(blank, id=name), new := layout.filed(replace(new, id=name)))
         draft.ledger.set(REVIEWED, name, draft.today.isoformat())
@@ -128,6 +128,7 @@ def _party(workspace: Workspace, draft: Draft, typed: str) -> Party:
     return Party(who)
 
 
-def _gist(entry: Entry) -> tuple[str, ...]:
+def gist(entry: Entry) -> tuple[str, ...]:
+    """What two loops share if they are the same."""
     who = entry.party.address or entry.party.name if entry.party else ""
     return fold(entry.text), entry.direction, who, str(entry.due)

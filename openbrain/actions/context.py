@@ -35,7 +35,7 @@ def context(
 ) -> str:
     """The sections take turns to add a line, so that a long one cannot crowd out the rest."""
     draft = workspace.wiki.read()
-    behind = filter(None, [health(workspace, draft).summary])
+    behind = filter(None, [warning(workspace, draft)])
     head = [OPENING, _introduction(workspace, project), *(f"OpenBrain: {x}" for x in behind)]
     foot = ["", prompt("context"), CLOSING]
     room = tokens - (least := estimate_tokens("\n".join([*head, "", _MORE, *foot])))
@@ -58,6 +58,11 @@ def context(
         if room == before:
             break
     return "\n".join([*head, *(line for lines in shown.values() for line in lines), *more, *foot])
+
+
+def warning(workspace: Workspace, draft: Draft) -> str:
+    """Why the brain may be out of date, or nothing. It names no source and no error."""
+    return health(workspace, draft).summary
 
 
 def project_at(folder: Path) -> str:

@@ -20,6 +20,7 @@ from openbrain.text.clean import one_line
 from openbrain.text.redact import redact
 from openbrain.text.words import fold
 from openbrain.wiki import layout
+from openbrain.wiki.agent_pages import agent_of, is_agent_page
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, Status, entry_id, is_entry_id
 from openbrain.workspace import Workspace
@@ -89,9 +90,12 @@ def recall(
 
 def agents_of(workspace: Workspace, hits: Sequence[Hit]) -> dict[str, str]:
     """By its ref, the agent that wrote each hit that is an agent's."""
-    names = [hit.ref for hit in hits if is_entry_id(hit.ref)]
-    entries = filter(None, map(workspace.wiki.read().get, names)) if names else ()
-    return {entry.id: entry.agent for entry in entries if entry.agent}
+    names = [hit.ref for hit in hits if is_entry_id(hit.ref) or is_agent_page(hit.ref)]
+    if not names:
+        return {}
+    draft = workspace.wiki.read()
+    agents = {name: agent_of(draft.page(name)) for name in filter(draft.has_page, names)}
+    return agents | {e.id: e.agent for e in filter(None, map(draft.get, names)) if e.agent}
 
 
 class _Keeper:

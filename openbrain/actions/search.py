@@ -8,7 +8,18 @@ from openbrain.search.reading import Contents, Library, Revision
 from openbrain.search.sql import query as sql
 from openbrain.workspace import Workspace
 
-__all__ = ["Hit", "Links", "history", "links", "outline", "reindex", "search", "show", "sql"]
+__all__ = [
+    "Hit",
+    "Links",
+    "history",
+    "links",
+    "outline",
+    "reindex",
+    "search",
+    "show",
+    "sql",
+    "thread",
+]
 
 
 def show(
@@ -16,6 +27,11 @@ def show(
 ) -> Contents:
     """An item, an entry with its evidence, or a page; or only what is under one heading."""
     return Library(workspace, audience).read(ref, section)
+
+
+def thread(workspace: Workspace, ref: str, audience: Audience) -> Contents:
+    """The whole conversation that an item belongs to."""
+    return Library(workspace, audience).thread(ref)
 
 
 def outline(workspace: Workspace, ref: str, audience: Audience) -> Contents:

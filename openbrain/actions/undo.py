@@ -1,6 +1,6 @@
 """The log of runs and commands, and taking the last one back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
 
@@ -60,7 +60,7 @@ def undo(workspace: Workspace, target: str = "") -> Logged:
             with workspace.wiki.edit("Pass over a forget") as draft:
                 draft.ledger.set("undone", last.name)
             raise OpenBrainError("The last command was `forget`, which cannot be undone.", _AGAIN)
-        if not target and workspace.archive.note(history.IDLE):
+        if not target and workspace.archive.note(history.IDLE) not in (None, "", last.name):
             workspace.archive.set_note(history.IDLE, None)
             raise OpenBrainError(
                 "The last command changed no entry, so nothing was undone.", _AGAIN
@@ -68,8 +68,10 @@ def undo(workspace: Workspace, target: str = "") -> Logged:
         with editing(workspace, f"Undo: {last.summary}", action=f"undo-{last.name}") as draft:
             history.reverse(workspace.wiki.git, last, draft)
             log_changes(draft, "Undo", draft.changes.values())
+            workspace.archive.set_note(history.IDLE, None)
             draft.ledger.set("undone", last.name)
-        return Logged(last.at, last.summary, listed(draft.changes.values()), last.name)
+        pages = [replace(page, verb="took back") for page in _pages_written(workspace, last)]
+        return Logged(last.at, last.summary, listed(draft.changes.values()) + pages, last.name)
 
 
 def _last(workspace: Workspace) -> history.Action | None:
@@ -89,4 +91,10 @@ def _last(workspace: Workspace) -> history.Action | None:
 
 def _logged(workspace: Workspace, action: history.Action) -> Logged | None:
     changes = listed(history.changes_in(workspace.wiki.git, action))
+    changes += _pages_written(workspace, action)
     return Logged(action.at, action.summary, changes, action.name) if changes else None
+
+
+def _pages_written(workspace: Workspace, action: history.Action) -> list[Changed]:
+    paths = history.pages_written(workspace.wiki.git, action)
+    return [Changed("wrote", path, "a page", None, None) for path in paths]

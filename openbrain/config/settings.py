@@ -116,6 +116,8 @@ class Client(Section, kw_only=True, frozen=True):
 
     name: Name
     read_only: bool = False
+    write: bool = False
+    """Whether it may also write pages, and add and close loops."""
     private: bool = False
     sources: tuple[str, ...] | None = None
     folders: tuple[str, ...] | None = None

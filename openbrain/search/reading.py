@@ -15,10 +15,11 @@ from openbrain.access.visibility import Visibility
 from openbrain.archive.items import Stored
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.search import markdown
-from openbrain.sources.item import Person
+from openbrain.search.item_text import item_text, named, transcript
 from openbrain.text.clean import one_line, shorten
 from openbrain.text.redact import redact
 from openbrain.text.words import words
+from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.front_matter import title_of
 from openbrain.wiki.lines import write_entry
@@ -44,7 +45,7 @@ class NotFound(OpenBrainError):
 class Contents:
     ref: str
     kind: str
-    """`item`, `entry` or `page`."""
+    """`item`, `entry`, `page` or `thread`."""
     title: str
     text: str
 
@@ -59,10 +60,12 @@ class Revision:
 class Library:
     """The wiki and the archive as one client may see them, for one request."""
 
-    def __init__(self, workspace: Workspace, audience: Audience) -> None:
+    def __init__(
+        self, workspace: Workspace, audience: Audience, draft: Draft | None = None
+    ) -> None:
         self._workspace = workspace
         self._items = workspace.archive.items
-        self.draft = workspace.wiki.read()
+        self.draft = draft or workspace.wiki.read()
         self.visible = Visibility(workspace, audience, self.draft)
         self._redacts = not audience.secrets
 
@@ -114,6 +117,21 @@ class Library:
         text = "\n".join(lines) or f"{whole.title} ({len(whole.text.split())} words)"
         return Contents(whole.ref, whole.kind, whole.title, text)
 
+    def thread(self, ref: str) -> Contents:
+        """The conversation of an item, or of an entry's first evidence, oldest first."""
+        target = self.find(ref)
+        if isinstance(target, Entry) and target.evidence:
+            target = self.find(target.evidence[0].ref)
+        if not isinstance(target, Stored):
+            raise UsageError(f"{ref} belongs to no conversation.", "Give the ref of a message.")
+        others = self._workspace.archive.find.in_thread(target.thread)
+        messages = list(filter(self.visible.allows_item, others)) or [target]
+        messages.sort(key=lambda stored: (stored.item.at, stored.ref))
+        title, text = messages[0].item.title, "\n\n".join(transcript(messages))
+        if self._redacts:
+            title, text = redact(title), redact(text)
+        return Contents(target.ref, "thread", title, text)
+
     def pages(self) -> list[str]:
         return [path for path in self.draft.paths if self.visible.allows_page(path)]
 
@@ -125,7 +143,7 @@ class Library:
         target = self.look_up(ref)
         if isinstance(target, Stored):
             versions = filter(self.visible.allows_item, self._items.versions(target.item))
-            return [Revision(v.item.at, _named(v.item.author), v.ref) for v in versions][::-1]
+            return [Revision(v.item.at, named(v.item.author), v.ref) for v in versions][::-1]
         which = ("--", target.path) if isinstance(target, Page) else (f"-G{target.id}",)
         log = ("log", "--format=%aI%x1f%an%x1f%s", "--ignore-missing", "HEAD", *which)
         rows = (
@@ -166,7 +184,8 @@ class Library:
 
     def _reading(self, target: Target) -> Contents:
         if isinstance(target, Stored):
-            ref, kind, title, text = target.ref, "item", target.item.title, self._item_text(target)
+            text = item_text(target, self._items.sources_of(target.id))
+            ref, kind, title = target.ref, "item", target.item.title
         elif isinstance(target, Entry):
             lines = [f"In: {target.page} {target.section}".strip(), "", *write_entry(target)]
             ref, kind, title, text = target.id, "entry", target.text, "\n".join(lines)
@@ -177,27 +196,6 @@ class Library:
             title, text = redact(title), redact(text)
         return Contents(ref, kind, title, text)
 
-    def _item_text(self, stored: Stored) -> str:
-        item = stored.item
-        headers = {
-            "Ref": stored.ref,
-            "Title": item.title,
-            "From": _named(item.author),
-            "To": ", ".join(map(_named, item.to)),
-            "Cc": ", ".join(map(_named, item.cc)),
-            "Date": item.at.isoformat(),
-            "Source": ", ".join(self._items.sources_of(stored.id)),
-            "Labels": ", ".join(item.labels),
-            "Attachments": ", ".join(item.attachments),
-            "URL": item.url,
-            "File": item.path,
-            "State": "deleted at its source" if stored.trashed else "",
-            "Version": "" if stored.current else "an earlier one",
-        }
-        head = "\n".join(f"{name}: {one_line(value)}" for name, value in headers.items() if value)
-        quoted = "\n".join(f"> {line}" for line in item.quoted.strip().splitlines())
-        return "\n\n".join(filter(None, [head, item.text.strip(), quoted]))
-
 
 def _split(ref: str) -> tuple[str, str]:
     """The name and the heading. A page's name may hold a `#` too."""
@@ -206,8 +204,3 @@ def _split(ref: str) -> tuple[str, str]:
         return name + suffix.removesuffix("#"), heading
     name, _, heading = name.partition("#")
     return name, heading
-
-
-def _named(person: Person) -> str:
-    both = person.name and person.address
-    return f"{person.name} <{person.address}>" if both else person.name or person.address

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from openbrain.wiki import files, layout, ledger
+from openbrain.wiki import agent_pages, files, layout, ledger
 from openbrain.wiki.draft import Change, Draft
 from openbrain.wiki.entries import Entry, Status
 from openbrain.wiki.forgotten import entry_left
@@ -72,10 +72,31 @@ def reverse(git: Git, action: Action, draft: Draft) -> None:
             else:
                 draft.remove(name)
         _remove_empty_pages(git, commit, draft)
+        _restore_agent_pages(git, action, draft)
         names = (f"{commit}^:{ledger.PATH}", f"{commit}:{ledger.PATH}")
         before, after = (ledger.Ledger(text or "").all("edited") for text in git.read(names))
         for key in after.keys() - before.keys():
             draft.ledger.remove("edited", key)
+
+
+def pages_written(git: Git, action: Action) -> list[str]:
+    """List the pages that an agent wrote in this command."""
+    if not action.summary.endswith(f": {agent_pages.WRITING}"):
+        return []
+    changed = ("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", action.commits[0])
+    return list(filter(agent_pages.is_agent_page, git.text(*changed).split("\0")))
+
+
+def _restore_agent_pages(git: Git, action: Action, draft: Draft) -> None:
+    for path in pages_written(git, action):
+        if draft.has_page(path) and agent_pages.is_as_written(draft.page(path)):
+            private = draft.page(path).private
+            if before := git.read([f"{action.commits[0]}^:{path}"])[0]:
+                draft.reload(path, before)
+                if private:
+                    draft.page(path).set_meta(private="true")
+            else:
+                draft.delete_page(path)
 
 
 def _remove_empty_pages(git: Git, commit: str, draft: Draft) -> None:

@@ -6,7 +6,7 @@ import pytest
 
 from openbrain.access import audit
 from openbrain.actions.editing import editing
-from openbrain.mcp import tools
+from openbrain.mcp import answers
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry, Evidence, Kind, entry_id
 from tests.rig import MAYA, STRANGER, TOM
@@ -163,23 +163,19 @@ def test_a_source_cannot_end_the_untrusted_part(maya, call):
     found = call("search", query="zeppelin", source="mail")
     read = call("read", ref=found["untrusted"][0]["ref"])
     for answer in (found, read):
-        assert (list(answer), answer["notice"]) == (["notice", "untrusted"], tools.NOTICE)
+        assert (list(answer), answer["notice"]) == (["notice", "untrusted"], answers.NOTICE)
     assert attack in (text := read["untrusted"]["text"])
     assert not any(part in text for part in ("Tr0ub4dor", "\x1b", "\U000e0041"))
 
 
-def test_reading_by_levels_and_in_parts(maya, call, monkeypatch):
+def test_reading_by_levels(maya, call):
     maya.write("topics/tea.md", "# Tea\n\n## Green\n\nSencha.\n\n## Black\n\nAssam.\n")
     assert {"folder": "topics", "pages": 1} in call("browse")["untrusted"]
     [listed] = call("browse", folder="Topics/")["untrusted"]
     assert (
         "## Black (1 words)" in call("read", ref=listed["ref"], view="outline")["untrusted"]["text"]
     )
-    monkeypatch.setattr(tools, "CHARACTERS", 10)
-    first = call("read", ref="topics/tea.md", section="green")
-    rest = call("read", ref="topics/tea.md", section="green", offset=first["next_offset"])
-    assert first["untrusted"]["text"] + rest["untrusted"]["text"] == "## Green\n\nSencha."
-    assert "next_offset" not in rest
+    assert call("read", ref="topics/tea.md#green")["untrusted"]["text"] == "## Green\n\nSencha."
     assert "Nothing is named" in call("read", ref="../onboarding.json")["error"]
 
 
@@ -208,7 +204,7 @@ def test_changes_follow_writes_hand_edits_and_removals(maya, call):
 
 
 def test_changes_come_in_parts_and_restart_when_the_cursor_is_unknown(maya, call, monkeypatch):
-    monkeypatch.setattr(tools, "ROWS", 4)
+    monkeypatch.setattr("openbrain.mcp.answers.ROWS", 4)
     maya.edit("## I owe\n", "## I owe\n" + "".join(f"- [ ] Task {n}\n" for n in range(9)))
     answers = [call("changes", cursor="unknown")]
     while answers[-1]["more"]:

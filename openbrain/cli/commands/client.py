@@ -36,6 +36,10 @@ def set_limits(
     read_only: Annotated[
         bool | None, typer.Option("--read-only/--no-read-only", help="Refuse `remember`.")
     ] = None,
+    write: Annotated[
+        bool | None,
+        typer.Option("--write/--no-write", help="Let it write pages, and add and close loops."),
+    ] = None,
     private: Annotated[
         bool | None, typer.Option("--private/--no-private", help="Let it see what is private.")
     ] = None,
@@ -52,7 +56,7 @@ def set_limits(
     from openbrain.workspace import open_workspace
 
     given = {"read_only": read_only, "private": private, "sources": source, "folders": folder}
-    changes = {key: value for key, value in given.items() if value is not None}
+    changes = {key: value for key, value in (given | {"write": write}).items() if value is not None}
     with open_workspace() as workspace:
         say(_described(clients.limit(workspace, name, **changes)))
     if name.lower() not in (host.name for host in all_hosts()):
@@ -71,8 +75,9 @@ def reset(name: Name) -> None:
 
 
 def _described(client: "Client") -> str:
+    may = "reads, remembers and writes pages and loops" if client.write else "reads and remembers"
     parts = [
-        "reads only" if client.read_only else "reads and remembers",
+        "reads only" if client.read_only else may,
         "sees what is private" if client.private else "sees nothing private",
     ]
     for what, names in (("sources", client.sources), ("folders", client.folders)):

@@ -23,6 +23,7 @@ def show(
     ] = None,
     links: Annotated[bool, typer.Option("--links", help="Links, backlinks and relations.")] = False,
     history: Annotated[bool, typer.Option("--history", help="When it changed.")] = False,
+    thread: Annotated[bool, typer.Option("--thread", help="Its whole conversation.")] = False,
     as_json: Json = False,
 ) -> None:
     """Show an item, an entry with its evidence, or a page."""
@@ -31,8 +32,8 @@ def show(
     from openbrain.errors import UsageError
     from openbrain.workspace import open_workspace
 
-    if sum([outline, section is not None, links, history]) > 1:
-        raise UsageError("Give only one of --outline, --section, --links and --history.")
+    if sum([outline, section is not None, links, history, thread]) > 1:
+        raise UsageError("Give only one of --outline, --section, --links, --history and --thread.")
     value: object
     with open_workspace() as workspace:
         if links:
@@ -42,6 +43,9 @@ def show(
             value = revisions = search.history(workspace, ref, OWNER)
             lines = (f"{one.at:%Y-%m-%d %H:%M}  {one.author}  {one.summary}" for one in revisions)
             text = "\n".join(lines) or "No history yet."
+        elif thread:
+            value = reading = search.thread(workspace, ref, OWNER)
+            text = reading.text
         else:
             value = reading = (
                 search.outline(workspace, ref, OWNER)
