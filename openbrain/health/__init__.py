@@ -10,6 +10,7 @@ from typing import Literal
 
 from openbrain.archive.runs import Run
 from openbrain.config.locks import is_held
+from openbrain.health.chores import failed_chores
 from openbrain.health.owner_address import likely_address
 from openbrain.schedule import due
 from openbrain.text.plural import count
@@ -67,6 +68,7 @@ def health(workspace: Workspace, draft: Draft) -> HealthReport:
     if last and ended in ("killed", "failed"):
         told = failures or any(archive.sources.health(s.name).error for s in settings.sources)
         failures += _failed_run(last, ended, unread, told=bool(told))
+    failures += failed_chores(workspace)
     delays = list(_delays(workspace, last, ended, unread))
     notes = [] if failures or delays else list(_notes(workspace, last, unread))
     if last and ended == "running":

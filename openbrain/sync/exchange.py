@@ -12,6 +12,7 @@ from openbrain.config.settings import load_settings, update_settings
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.forget import purge, rewrite
 from openbrain.forget.removal import carry_out, survey
+from openbrain.health.chores import Chore, attempt
 from openbrain.sync import marks, remote
 from openbrain.sync.channel import Channel, Held, SyncOptions
 from openbrain.sync.incoming import read_wiki
@@ -71,7 +72,8 @@ def sync(workspace: Workspace, url: str, options: SyncOptions) -> Synced:
             raise
         if is_new:
             workspace.archive.set_note(marks.AGREED, None)
-        return _Exchange(workspace, channel).run()
+        with attempt(workspace, Chore.SYNC):
+            return _Exchange(workspace, channel).run()
 
 
 def if_configured(workspace: Workspace) -> list[str]:
@@ -80,7 +82,7 @@ def if_configured(workspace: Workspace) -> list[str]:
     try:
         if not remote.url_of(git):
             return []
-        with locked(workspace.home, "run", 0):
+        with locked(workspace.home, "run", 0), attempt(workspace, Chore.SYNC):
             synced = _Exchange(workspace, Channel(git, SyncOptions())).run()
     except OpenBrainError as error:
         return [f"The wiki was not synced. {error}"]

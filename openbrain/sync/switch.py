@@ -1,6 +1,7 @@
 """Whether this machine syncs and with which key, and turning that off."""
 
 from openbrain.errors import OpenBrainError, UsageError
+from openbrain.health import chores
 from openbrain.sync import remote
 from openbrain.sync.keys import SyncKey
 from openbrain.workspace import Workspace
@@ -14,6 +15,7 @@ def is_on(workspace: Workspace) -> bool:
 def turn_off(workspace: Workspace) -> None:
     """Forget the remote. What it holds stays there."""
     remote.configure(workspace.wiki.git, {})
+    chores.clear(workspace, chores.Chore.SYNC)
 
 
 def key_of(workspace: Workspace) -> str:
