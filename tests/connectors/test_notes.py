@@ -140,7 +140,6 @@ def test_the_title_is_the_notes_own_and_the_file_name_stays_searchable(save, con
 @pytest.mark.parametrize(
     ("name", "make", "cause"),
     [
-        ("a.md", lambda: "ok\ncafé".encode("cp1252"), "Line 2 is not UTF-8"),
         ("a.txt", lambda: "plain".encode("utf-16-le"), "UTF-16"),
         ("a.md", lambda: b"x" * 6_000_000, "larger than 5 MB"),
         ("a.pdf", lambda: pdf("Secret", password="x"), "password"),
@@ -182,3 +181,8 @@ def test_a_real_vault():
     assert notes["Buy wisely"].origin == Origin.OTHER
     assert notes["2023-09-12 Meeting with Steph"].at.date() == date(2023, 9, 12)
     assert [task.done for item in items for task in item.tasks] == [True] * 3
+
+
+@pytest.mark.parametrize("charset", ["cp1252", "utf-16", "utf-8-sig"])
+def test_a_note_reads_the_same_however_windows_saved_it(save, charset):
+    assert save("I’ll pay Zoë £5.".encode(charset), "a.txt").text == "I’ll pay Zoë £5."

@@ -1,0 +1,184 @@
+"""The to-dos in a note, as Obsidian, its plugins and Logseq write them, and whose each one is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from itertools import takewhile
+from typing import NamedTuple
+
+from openbrain.sources.dates import days_in
+from openbrain.sources.item import Person, Task
+from openbrain.text.clean import one_line
+from openbrain.text.digest import digest
+from openbrain.text.words import words
+
+_MAX_TASK = 1000
+_CHECKBOX = re.compile(r"[>\s]*(?:[-*+]|\d{1,3}[.)])\s+\[(\D)\]\s+(\S.*)")
+_NO_TO_DO = 'ipcbklwudSIf"'
+"""Themes draw these as icons, such as for information, a pro or a con. Other marks are open."""
+_CLOSED = "xX-~✓✔"
+_LOGSEQ = re.compile(
+    r"\s*[-*+]\s+(TODO|DOING|NOW|LATER|IN-PROGRESS|WAIT|WAITING|DONE|CANCELL?ED) +"
+    r"(?:\[#[A-C]\] +)?(\S.*)"
+)
+_BELOW = re.compile(r"\s*(?:DEADLINE:|SCHEDULED:|CLOCK:|:\w+:\s*$|[\w-]+:: )")
+_DUE = re.compile(
+    r"(?:[📅📆🗓]\ufe0f?|\b(?:due|by|deadline)(?: on)?:{0,2}|@due\(?) ?(?:\[\[)?(\d{4}-\d\d-\d\d)",
+    re.I,
+)
+_PLUGIN_DUE = re.compile(
+    r"(?:[📅📆🗓⏰]\ufe0f?|\b(?:due(?:[ _-]?date)?|deadline)(?:::|: ?(?=<))"
+    r"|(?<![\w@])@(?=[{\[]|\d{4}-))"
+    r" ?[{\[<]*([^}\]>)\U0001f300-\U0001faff⏳✅❌➕]{6,24})",
+    re.I,
+)
+_METADATA = re.compile(
+    r"[📅📆🗓⏳⏰🛫✅❌➕🔁⏫🔼🔽🔺⏬🆔⛔🏁👤]|\(?(?<!\w)@@?(?=\{|(?:\[\[)?\d{4}-)"
+    r"|[\[(][\w-]+::|@(?:due|done)\(|\(?\bdue(?: on)?:{0,2} ?\d{4}-|\s\^[\w-]+$",
+    re.I,
+)
+_ASSIGNEE = re.compile(
+    r"(?i:\b(?:assignee|assigned(?:[ _-]?to)?|owner|responsible|who)(?:::|:(?= (?-i:[@\[A-Z])))|👤"
+    r"|\bassigned to) ?[@\[]*([^\W\d][\w'’.-]*(?: [^\W\da-z][\w'’.-]*){0,3})"
+)
+_NAME = r"[^\W\da-z][\w'’.-]*(?: [^\W\da-z][\w'’.-]*){0,2}"
+_SUBJECT = re.compile(
+    rf"\**(?:@?\[\[(?:[^\]|]*[|/])?(?P<linked>[^\]]+)\]\]|@(?P<tagged>{_NAME}|[\w.]+)"
+    rf"|\[?(?P<plain>{_NAME})\]?)\**(?: \([^()]{{1,40}}\))?(?: and .{{1,30}}?)?"
+    r"(?:(?P<link> to | will | needs to | is to | should |['’]ll )(?P<verb>\w+)"
+    r"|:|\** [-–—] |(?(plain)(?<=\])) )"
+)
+_SIGNED = re.compile(rf"(?:[(—–,]| -|(?= @)) ?[@\[]*({_NAME}|(?<=@)[\w.]+)[\])]*$")
+_ACTIONS = re.compile(
+    r"(?i)(?:(?:suggested )?next steps|action (?:items?|points)|actions|follow-ups?(?: tasks)?)"
+    r"(?: (?:&|and) [\w -]{1,20})?|[\w ]{1,20} (?:&|and) (?:next steps|action items)"
+)
+_AFTER_ACTIONS = re.compile(r"(?i)summary|details|notes|transcript|decisions|-{3,}")
+_BULLET = re.compile(r"^\s*(?:(?:[-*+•●]|\d{1,3}[.)])\s+)?")
+_OBJECT_NEXT = re.compile(r"(?:^\w+|\b(?:to|with|for|from|and|of|cc))$", re.I)
+_VERBS = frozenset(
+    """add arrange ask begin book bring build buy call check circulate collect complete confirm
+    contact coordinate create define deliver discuss do draft email file finalise finalize find
+    finish fix follow forward get give investigate invite look make order organise organize pay
+    pick plan post prepare present print provide put reach renew reply report research review run
+    schedule send set share sign speak submit take talk tell test update upload write
+    """.split()  # noqa: SIM905
+)
+_NO_NAMES = _VERBS | frozenset(
+    """agree aim all answer bills code continue doc documents emails everyone forget go group happy
+    have how i ideas it items later learn letter letters link list move need needs note nothing
+    offer people prep promise questions ready remember reminder request return somebody someone
+    start switch tasks tbd team that things this time todo try urgent want ways we what when where
+    which who you
+    """.split()  # noqa: SIM905
+)
+
+
+class _ToDo(NamedTuple):
+    mark: str
+    text: str
+    """With the lines of details below it."""
+    under: str
+    """The person under whose name it is listed."""
+    in_minutes: bool
+    """Whether it stands below a heading such as "Action items"."""
+
+
+def tasks_in(
+    lines: Sequence[str],
+    owner_name: str,
+    present: Sequence[str] = (),
+    *,
+    only_assigned: bool = False,
+) -> tuple[Task, ...]:
+    """The to-dos. A wording that repeats is one task, open if any copy is.
+
+    `present` names those at the meeting of which these are the minutes.
+    """
+    tasks: dict[str, Task] = {}
+    company = [owner_name, *present]
+    for mark, text, under, in_minutes in _to_dos(lines, company):
+        wording = _METADATA.split(text.partition("\n")[0], maxsplit=1)[0]
+        wording = wording.rstrip(" \t,;·-–—").strip("~")
+        who = _assignee(text, wording, company, in_minutes) or under
+        other = "" if not who or _is_one_of(who, [owner_name, "me", "myself"]) else who
+        key = digest(one_line(_DUE.sub("", wording)).casefold())
+        key = digest(key, under) if under and other else key
+        if wording and (who or not only_assigned) and (key not in tasks or tasks[key].done):
+            tasks[key] = Task(
+                key=key,
+                text=wording,
+                done=mark in _CLOSED or mark.startswith(("DONE", "CANCEL")),
+                mine=not other and not mark.startswith("WAIT"),
+                other=Person(name=_is_one_of(other, present) or other) if other else None,
+                due=_due(text),
+            )
+    return tuple(tasks.values())
+
+
+def action_items(lines: Sequence[str], owner_name: str, present: Sequence[str]) -> tuple[Task, ...]:
+    """The lines below a heading such as "Next steps" that say who is to do what."""
+    boxed, listing = [], False
+    for line in lines:
+        bare = line[:_MAX_TASK].strip("#*-•● \t:")
+        if _ACTIONS.fullmatch(bare) or _AFTER_ACTIONS.fullmatch(bare) or line.startswith("#"):
+            listing = bool(_ACTIONS.fullmatch(bare)) or (listing and line.startswith("####"))
+        elif listing and bare and not _is_heading_name(bare):
+            line = "- [ ] " + _BULLET.sub("", line)
+        boxed.append(line)
+    return tasks_in(boxed, owner_name, present, only_assigned=True)
+
+
+def is_task_detail(line: str) -> bool:
+    """Whether it is one of the lines that Logseq keeps below a block, such as its deadline."""
+    return line[:1].isspace() and bool(_BELOW.match(line))
+
+
+def _to_dos(lines: Sequence[str], company: Sequence[str]) -> Iterator[_ToDo]:
+    under, in_minutes = "", False
+    for number, line in enumerate(lines):
+        if box := _CHECKBOX.match(line[:_MAX_TASK]) or _LOGSEQ.match(line[:_MAX_TASK]):
+            below = takewhile(_BELOW.match, lines[number + 1 : number + 10])
+            if box[1] not in _NO_TO_DO:
+                yield _ToDo(box[1], "\n".join([box[2], *below]), under, in_minutes)
+        elif line.strip() and not line[0].isspace():
+            bare = line[:60].strip("#*-•[]@: ")
+            under = _is_one_of(bare, company)
+            if in_minutes and not under and _is_heading_name(bare) and not line.startswith("#"):
+                under = bare
+            in_minutes = bool(_ACTIONS.fullmatch(bare)) or (in_minutes and bool(under))
+
+
+def _is_heading_name(text: str) -> bool:
+    named = re.fullmatch(_NAME, text) and not _AFTER_ACTIONS.fullmatch(text)
+    return bool(named) and _NO_NAMES.isdisjoint(words(text))
+
+
+def _due(text: str) -> date | None:
+    spelt = (found[1] for pattern in (_PLUGIN_DUE, _DUE) for found in pattern.finditer(text))
+    return next((days[0] for days in map(days_in, spelt) if len(days) == 1), None)
+
+
+def _assignee(text: str, wording: str, company: Sequence[str], in_minutes: bool) -> str:
+    """Who is to do it, by a field, by a name before the verb, or by a name at the end."""
+    if field := _ASSIGNEE.search(text):
+        return field[1]
+    if subject := _SUBJECT.match(wording):
+        name = subject["linked"] or subject["tagged"] or subject["plain"]
+        acts = subject["verb"] in _VERBS or subject["link"] not in (None, " to ")
+        if in_minutes and not subject["link"]:
+            acts = not _VERBS.isdisjoint(words(wording[subject.end() :][:40])[:1])
+            acts = acts or wording.startswith("[") or not subject["plain"]
+        if _is_one_of(name, company) or (acts and _NO_NAMES.isdisjoint(words(name))):
+            return name
+    signed = _SIGNED.search(wording)
+    if signed and not _OBJECT_NEXT.search(wording[: signed.start()].rstrip()):
+        in_brackets = in_minutes and wording.endswith(")") and " " in signed[1]
+        return _is_one_of(signed[1], company) or (signed[1] if in_brackets else "")
+    return ""
+
+
+def _is_one_of(name: str, people: Sequence[str]) -> str:
+    """The first of `people` with this full name or first name."""
+    wanted = words(name)
+    return next((p for p in people if wanted and words(p)[: len(wanted)] == wanted), "")
