@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -192,6 +192,9 @@ class Case:
         for at, text in places:
             if f" {wanted} " in f" {' '.join(words(text))} ":
                 day = deadlines.resolve(wording, at, start=start)
+                if any(p.item.undated and p.item.at == at for p in newest):
+                    earlier = deadlines.resolve(wording, at - timedelta(days=40), start=start)
+                    day = day if day == earlier else None  # it hangs on a day that is not known
                 return day, "" if day else shorten(wording, 80)
         raise Refuse(
             f'the wording "{shorten(wording, 80)}" is not in the cited item; copy it exactly'

@@ -1,6 +1,8 @@
 import json
 import mailbox
+import os
 import shutil
+from datetime import UTC, datetime
 
 import pytest
 
@@ -191,3 +193,71 @@ def test_every_labelled_commitment_is_among_its_authors_own_words(name):
     own_words = " ".join(" ".join(item.text for item in items).split())
     assert all(commitment["quote"] in own_words for commitment in gold["commitments"])
     assert "Original Message" not in own_words
+
+
+@pytest.mark.parametrize(
+    "folder",
+    [
+        "Deleted Items",
+        "Junk E-mail",
+        "[Gmail].mbox/Papierkorb.mbox",
+        "INBOX.Drafts",
+        ".Entw&APw-rfe/cur",
+        "Éléments supprimés/Old",
+        "Correo electrónico no deseado",
+        "지운 편지함",
+        "임시 보관함",
+        "스팸메일함",
+        "迷惑メール",
+        "Удалённые",
+        "Bulk",
+        "Sync Issues/Conflicts",
+    ],
+)
+def test_trash_spam_and_drafts_are_known_by_their_names(tmp_path, folder):
+    write(tmp_path / folder / "1.eml", letter("Unwanted"))
+    write(tmp_path / "Draft contracts/2.eml", letter("Wanted"))
+    assert texts(tmp_path) == ["Wanted"]
+
+
+@pytest.mark.parametrize("folder", ["Gesendete Elemente", "보낸 편지함", "Messages envoyés"])
+def test_the_sent_folder_is_known_in_other_languages(tmp_path, folder):
+    write(tmp_path / "box" / folder / "1.eml", letter("Mine", From=MAYA, Received="by mx"))
+    write(tmp_path / "box/Inbox/2.eml", letter("Claimed", From=MAYA))
+    assert origins(tmp_path / "box") == {"Mine": "owner", "Claimed": "forged"}
+
+
+def test_apple_mail_keeps_gmails_sent_mail_in_all_mail(tmp_path):
+    inside = "0A1B2C3D-0000-4000-8000-0A1B2C3D4E5F/Data/1/Messages"
+    submitted = "from mac by smtp.gmail.com\n with ESMTPSA id x; 2 Mar 2026 09:30 -0800"
+    letters = {
+        "Web": {},
+        "App": {"Received": submitted, "Return_Path": "<maya@fernway.example>"},
+        "Old web": {"Received": "by 10.0.0.1 with HTTP; 2 Mar 2026 09:30 -0800"},
+        "Claimed": {"Delivered_To": "maya@fernway.example", "Received": submitted},
+    }
+    (tmp_path / "V10/iCloud/Sent Messages.mbox").mkdir(parents=True)
+    for number, (text, headers) in enumerate(letters.items()):
+        raw = letter(text, From=MAYA, **headers)
+        path = tmp_path / f"V10/Gmail/[Gmail].mbox/All Mail.mbox/{inside}/{number}.emlx"
+        write(path, b"%d\n%s<plist/>" % (len(raw), raw))
+    assert origins(tmp_path / "V10") == dict.fromkeys(letters, "owner") | {"Claimed": "forged"}
+
+
+def test_a_draft_that_is_saved_as_a_file_is_no_promise(tmp_path):
+    write(tmp_path / "1.eml", letter("Outlook", From=MAYA, X_Unsent="1"))
+    write(tmp_path / "2.eml", letter("Kept", X_Unsent="1", Received="by mx"))
+    write(tmp_path / "box", mbox(letter("Mutt", X_Status="D"), letter("Kept", X_Status="AF")))
+    assert texts(tmp_path) == ["Kept", "Kept"]
+
+
+@pytest.mark.parametrize("date", [None, "soon", "02/03/2026 09:30"])
+def test_an_unreadable_date_loses_nothing_and_invents_no_deadline(maya, date):
+    text = "Could you send the lease by Friday?\n\nPlease book the hall by 20 March 2026."
+    raw = letter(text, From="priya@fernway.example", Date=date)
+    saved = datetime(2026, 3, 2, 12, tzinfo=UTC).timestamp()
+    write(maya.mailbox / "inbox/1.eml", raw)
+    os.utime(maya.mailbox / "inbox/1.eml", (saved, saved))
+    assert "Date header" in maya.run().sources[0].notices[0]
+    found = maya.cli("commitments", "--json").json
+    assert sorted(loop["due"] or "" for loop in found) == ["", "2026-03-20"]
