@@ -8,6 +8,8 @@ from openbrain.readers.builtin import wording
 from openbrain.readers.builtin.english import plain, topic
 from openbrain.readers.builtin.notation import CAPITAL, either, pattern, phrases
 from openbrain.readers.proposals import Fact
+from openbrain.sources.item import Genre
+from openbrain.text import changes
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry, Kind
 
@@ -68,6 +70,17 @@ _FOR_THIS_JOB = phrases(
     r"""for now, this time, here, that one, this one, ^_ [_ ](this|that|it)$, ^I _ [_ ](this|that),
     still, again, fail\w*, broken, wrong, line \d+"""
 )
+_VALUED = either(
+    """price, quote, rent, fee, budget, launch[ date], go[-]live[ date], release date, deadline,
+    closing[ date], kick[-]off, start date, cutover, audit"""
+)
+_PRICE_OR_DATE = pattern(
+    rf"(_ ){{1,4}}{_VALUED}( (for|of) (_ ){{0,3}}_)? "
+    r"(is[ now]|will be|[has ]moved|moves|[has ]slipped|goes|comes to|rises) "
+    rf"|{CAPITAL}_ (_ )?[now ](launches|ships|goes live) "
+)
+_ASIDE = phrases("please, assume, rsvp, registration, feedback, today")
+_CROWD, _MOST_WORDS = 12, 20
 _PROJECT = phrases("project[s], launch, migration, rollout, release, redesign, renovation")
 
 
@@ -82,8 +95,7 @@ def find(passage: Passage, entries: tuple[Entry, ...]) -> list[Fact]:
             continue
         fact = None if _UNSURE.search(said) else _fact(said, sentence.number, passage, entries)
         if fact := fact or _told_an_agent(said, sentence.number, passage):
-            private = wording.is_private(f"{passage.item.title} {said}")
-            found.append(fact.model_copy(update={"private": private}))
+            found.append(fact)
     return found
 
 
@@ -93,11 +105,22 @@ def _fact(said: str, number: int, passage: Passage, entries: tuple[Entry, ...]) 
         return Fact(cite=[number], about="me", text=text, replaces=_replaced(text, entries))
     if (role := _ROLE_CHANGE.match(text)) and topic(role["who"]):
         return Fact(cite=[number], about="person", subject=role["who"], text=text)
+    item = passage.item
+    if item.genre is Genre.MESSAGE and not 0 < len(item.to) <= _CROWD and item.kind == "mail":
+        return None  # an announcement is no topic of the owner's
     if _DECISION.search(said) and topic(subject):
-        in_project = _PROJECT.search(f"{subject} {passage.item.path}")
-        about: Literal["project", "topic"] = "project" if in_project else "topic"
-        return Fact(cite=[number], about=about, subject=subject, text=text, decision=True)
+        return Fact(cite=[number], about=_kind(passage), subject=subject, text=text, decision=True)
+    short = len(text.split()) <= _MOST_WORDS and not _ASIDE.search(text)
+    if short and _PRICE_OR_DATE.match(text) and topic(subject) and changes.valued(text):
+        return Fact(cite=[number], about="topic", subject=subject, text=text)
     return None
+
+
+def _kind(passage: Passage) -> Literal["project", "topic"]:
+    """A thread's facts move to its project once it has one. A note may say that it is one."""
+    item = passage.item
+    named = item.genre is Genre.DOCUMENT and _PROJECT.search(f"{item.title} {item.path}")
+    return "project" if named else "topic"
 
 
 def _told_an_agent(said: str, number: int, passage: Passage) -> Fact | None:

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
+from openbrain.access.trust import Trust
 from openbrain.readers.batch import Batch, Passage, Sentence
-from openbrain.readers.builtin import wording
+from openbrain.readers.builtin import own_plans, wording
 from openbrain.readers.builtin.english import topic
 from openbrain.readers.builtin.notation import pattern, phrases
 from openbrain.readers.proposals import Logistics
@@ -18,6 +19,8 @@ _BILL = phrases(
     r"""(amount|payment|balance|total) due, due date, pay (_ ){0,3}by,
     (bill|invoice|payment|rent|premium|items?) (\S+ ){0,5}(is|are) due"""
 )
+_OWED = phrases("amount due, (dues|rent|premium|tuition) (is|are) due")
+_OWED_THING = phrases("bill, invoice, payment, rent, premium, items?, statement, balance")
 _RENEWAL = phrases(
     r"""(will|to) [automatically |auto-]renew, renews, renewal date, will be (charged|billed),
     your ...(subscription|membership|policy|domain|passport|licen.e|trial|lease) ...(expires?|ends)
@@ -118,16 +121,22 @@ def find(passage: Passage) -> Logistics | None:
     item = passage.item
     if item.events or not passage.sentences or _OFFER.search(item.title):
         return None
+    if passage.trust is Trust.OWNER:
+        return own_plans.find(passage)
     cues = (_BILL, _RENEWAL, _BOOKING)
     telling = [s for s in passage.sentences if any(cue.search(s.text) for cue in cues)]
     # Not every booking system marks its mail as automatic.
     if item.genre is Genre.BULK or (_CONFIRMED.search(item.title) and _REFERENCE.search(item.text)):
         whole = f"{item.title}\n{item.text}"
         booked = _BOOKING.search(whole) and (_CONFIRMED.search(whole) or _REFERENCE.search(whole))
-        fits = bool(booked or _BILL.search(whole) or _RENEWAL.search(whole))
+        owed = _OWED_THING.search(" ".join([item.title, *(s.text for s in telling)]))
+        billed = _BILL.search(whole) and (owed or _AMOUNT.search(whole))
+        fits = bool(booked or billed or _RENEWAL.search(whole))
     else:
         # People mention trips and bills in passing, so it must be a plain confirmation.
-        telling = [s for s in telling if _CONFIRMED.search(s.text) and "your" in s.text.lower()]
+        billed = _OWED.search(item.text) and _AMOUNT.search(item.text)
+        plain = [s for s in telling if _CONFIRMED.search(s.text) and "your" in s.text.lower()]
+        telling = plain or [s for s in telling if billed and _BILL.search(s.text)]
         fits = any(_when(s, passage) or _CANCELLED.search(s.text) for s in telling)
     if not fits:
         return None
@@ -144,7 +153,6 @@ def find(passage: Passage) -> Logistics | None:
         text=text,
         when=_when(dated, passage) if dated else "",
         cancelled=bool(cancelled),
-        private=wording.is_private(f"{item.title} {text}"),
     )
 
 
@@ -173,7 +181,8 @@ def _describe(passage: Passage, main: Sentence, price: list[Sentence]) -> str:
     )
     if price and (amount := _AMOUNT.search(price[0].text)) and amount[0] not in text:
         text += f", {amount[0]}"
-    if item.author.name and item.author.name not in text:
-        text = f"{item.author.name}: {text}"
+    sender = item.author.name or item.author.address.rpartition("@")[2]
+    if sender.casefold() not in text.casefold():
+        text = f"{sender}: {text}"
     reference = _REFERENCE.search(f"{item.title}\n{item.text}")
     return f"{text} (ref {reference[1]})" if reference and reference[1] not in text else text

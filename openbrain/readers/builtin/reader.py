@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from openbrain.access.trust import Trust
 from openbrain.readers.batch import Batch, Passage, Turn
 from openbrain.readers.builtin import facts, logistics, openings, questions, tickets, unwanted
 from openbrain.readers.builtin.clauses import clauses
@@ -55,7 +54,7 @@ class _Reading:
             return
         if genre is not Genre.BULK:
             self._knowledge(passage)
-        plan = None if passage.trust is Trust.OWNER else logistics.find(passage)
+        plan = logistics.find(passage)
         if plan and self._wishes.allow(passage.item, plan.text):
             self._plans.add(plan, passage)
 

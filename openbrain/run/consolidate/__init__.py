@@ -2,6 +2,7 @@
 
 from openbrain import views as pages
 from openbrain.run.consolidate import ageing, duplicates, logistics, people, strays, survey
+from openbrain.run.consolidate.supersede import supersede
 from openbrain.views.sketches import sketch_new
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.questions import retire_questions
@@ -16,6 +17,7 @@ def consolidate(workspace: Workspace, draft: Draft) -> None:
     retire_questions(draft)  # makes room for those that the survey may ask
     file_arrivals(workspace, draft)
     duplicates.merge(draft)
+    supersede(draft)
     logistics.merge(draft, workspace.archive.items)
     people.link(draft)
     retire_questions(draft)

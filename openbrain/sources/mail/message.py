@@ -11,6 +11,7 @@ from openbrain.sources.item import Genre, Item, Origin, Person, as_person
 from openbrain.sources.mail import genres, mime, threads
 from openbrain.sources.mail.body import split_words
 from openbrain.sources.mail.bookings import bookings
+from openbrain.sources.mail.itineraries import itinerary
 from openbrain.sources.mail.people import people
 from openbrain.sources.mail.senders import fails_authentication, writer
 from openbrain.sources.mail.times import no_date, written_at
@@ -72,7 +73,9 @@ def parse_message(
             genres.is_to_list(message)
             and not genres.speaks_to_owner(message, to + cc, words.text, words.history, owner)
         )
-    events = () if origin is Origin.FORGED else bookings(content.html, author, at.date())
+    events = bookings(content.html, author, at.date())
+    events = events or itinerary(content.body, owner, author.address, at.date())
+    events = () if origin is Origin.FORGED else events
     earlier = threads.references(message)
     if not earlier and not bulk:
         earlier = threads.subject_keys(subject, at, author, to + cc, owner)
