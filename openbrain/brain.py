@@ -19,7 +19,7 @@ from openbrain.config.home import Home
 from openbrain.workspace import Workspace, open_workspace
 
 if TYPE_CHECKING:
-    from openbrain.actions.ask import Answer
+    from openbrain.actions.ask import CitedAnswer
     from openbrain.actions.draft import Letter
     from openbrain.actions.memory import Memory
     from openbrain.actions.people import PersonCard
@@ -217,7 +217,7 @@ class Brain:
         with self._open() as workspace:
             return memory.recall(workspace, query, audience, top_k=top_k, source=source)
 
-    def ask(self, question: str, earlier: Sequence[Answer] = ()) -> Answer:
+    def ask(self, question: str, earlier: Sequence[CitedAnswer] = ()) -> CitedAnswer:
         """Answer with checked citations. `earlier` is the conversation so far."""
         from openbrain.actions.ask import ask
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from openbrain.actions.passages import Passage, Passages
+from openbrain.actions.passages import Excerpt, Passages
 from openbrain.checker.grounding import unsupported
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.llm.budget import Budget, Spent, estimate_tokens
@@ -49,7 +49,7 @@ class Citation:
 
 
 @dataclass(frozen=True)
-class Answer:
+class CitedAnswer:
     question: str
     claims: list[Claim]
     """None with the built-in reader, which writes nothing of its own."""
@@ -59,16 +59,16 @@ class Answer:
     """How many of the model's sentences failed the check."""
 
 
-class Sentence(BaseModel):
+class CitedSentence(BaseModel):
     text: str
     cite: list[int]
 
 
-class Reply(BaseModel):
-    claims: list[Sentence]
+class ClaimsReply(BaseModel):
+    claims: list[CitedSentence]
 
 
-def ask(workspace: Workspace, question: str, earlier: Sequence[Answer] = ()) -> Answer:
+def ask(workspace: Workspace, question: str, earlier: Sequence[CitedAnswer] = ()) -> CitedAnswer:
     question, earlier = one_line(question), earlier[-REMEMBERED_TURNS:]
     if not 0 < len(question) <= LONGEST_QUESTION:
         raise UsageError(f"A question has 1 to {LONGEST_QUESTION:,} characters.")
@@ -76,12 +76,12 @@ def ask(workspace: Workspace, question: str, earlier: Sequence[Answer] = ()) -> 
     found = passages.about(question)
     if not reader_kind(workspace.settings.model).uses_model:
         best = _with_loops(question, found, passages)[:SHOWN_PASSAGES]
-        return Answer(question, [], [Citation(p.ref, p.origin, p.snippet) for p in best])
+        return CitedAnswer(question, [], [Citation(p.ref, p.origin, p.snippet) for p in best])
     if earlier:  # "And when is it due?" finds nothing by itself
         found += passages.about(f"{earlier[-1].question} {question}")
         found += passages.named([cited.ref for cited in earlier[-1].passages])
     if not (found := _distinct(found, passages.loops())):
-        return Answer(question, [], [])
+        return CitedAnswer(question, [], [])
     try:
         return _Answering(workspace, question, earlier, found).answer()
     except Spent as limit:
@@ -93,27 +93,31 @@ def ask(workspace: Workspace, question: str, earlier: Sequence[Answer] = ()) -> 
 
 class _Answering:
     def __init__(
-        self, workspace: Workspace, question: str, earlier: Sequence[Answer], found: list[Passage]
+        self,
+        workspace: Workspace,
+        question: str,
+        earlier: Sequence[CitedAnswer],
+        found: list[Excerpt],
     ) -> None:
         self._question, self._settings = question, workspace.settings
         model = self._settings.model
         self._chat = Chat(model, lambda: provider_for(model, workspace.home), _budget(workspace))
         # Half of the context is left for the conversation, a repair and the reply.
         room = min(PASSAGE_TOKENS, (self._chat.context_tokens - self._chat.output_tokens) // 2)
-        self._shown: dict[int, Passage] = {}
+        self._shown: dict[int, Excerpt] = {}
         for passage in found:
             if (size := estimate_tokens(passage.line)) <= room:
                 self._shown[len(self._shown) + 1] = passage
                 room -= size
         self._messages: list[Message] = [("system", prompt("ask")), ("user", self._task(earlier))]
 
-    def answer(self) -> Answer:
-        reply = self._chat.ask(self._messages, Reply)
+    def answer(self) -> CitedAnswer:
+        reply = self._chat.ask(self._messages, ClaimsReply)
         faults = [f'"{s.text}": {fault}.' for s in reply.claims if (fault := self._fault(s))]
         if faults:
             complaint = "Answer again in full. Correct or leave out these:\n" + "\n".join(faults)
             repair: list[Message] = [("assistant", reply.model_dump_json()), ("user", complaint)]
-            reply = self._chat.ask([*self._messages, *repair], Reply)
+            reply = self._chat.ask([*self._messages, *repair], ClaimsReply)
         sound = [sentence for sentence in reply.claims if not self._fault(sentence)]
         claims = [
             Claim(one_line(s.text), tuple(dict.fromkeys(self._shown[n].ref for n in s.cite)))
@@ -124,9 +128,9 @@ class _Answering:
             Citation(p.ref, p.origin, p.quote(" ".join(c.text for c in claims if p.ref in c.refs)))
             for p in cited
         ]
-        return Answer(self._question, claims, citations, len(reply.claims) - len(sound))
+        return CitedAnswer(self._question, claims, citations, len(reply.claims) - len(sound))
 
-    def _task(self, earlier: Sequence[Answer]) -> str:
+    def _task(self, earlier: Sequence[CitedAnswer]) -> str:
         lines = [
             f"The owner is {self._settings.owner.name}. Today is {self._settings.now():%A %F}."
         ]
@@ -140,7 +144,7 @@ class _Answering:
             lines += [f"Asked before: {shorten(turn.question, 200)}", f"Said: {shorten(said, 300)}"]
         return redact("\n".join([*lines, f"Question: {self._question}"]))
 
-    def _fault(self, sentence: Sentence) -> str:
+    def _fault(self, sentence: CitedSentence) -> str:
         if not (sentence.text.strip() and sentence.cite):
             return "it cites nothing"
         if not self._shown.keys() >= set(sentence.cite):
@@ -149,15 +153,15 @@ class _Answering:
         return unsupported(sentence.text, evidence, language=self._settings.language)
 
 
-def _distinct(found: list[Passage], more: list[Passage]) -> list[Passage]:
+def _distinct(found: list[Excerpt], more: list[Excerpt]) -> list[Excerpt]:
     """The first passage of each ref, which is the part that matched best."""
-    first: dict[str, Passage] = {}
+    first: dict[str, Excerpt] = {}
     for passage in (*found, *more):
         first.setdefault(passage.ref, passage)
     return list(first.values())
 
 
-def _with_loops(question: str, found: list[Passage], passages: Passages) -> list[Passage]:
+def _with_loops(question: str, found: list[Excerpt], passages: Passages) -> list[Excerpt]:
     """With no model to choose, the question's words say which commitments are meant, if any."""
     if keywords(question).isdisjoint(_LOOP_WORDS):
         return found

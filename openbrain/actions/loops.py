@@ -154,27 +154,6 @@ def _listed(
     return list(filter(visible.allows_entry, draft.entries(kind, archived=all)))
 
 
-def set_status(workspace: Workspace, prefix: str, status: Status) -> Commitment:
-    summary = {Status.DONE: "Close", Status.DROPPED: "Drop", Status.OPEN: "Reopen"}[status]
-    with editing(workspace, f"{summary} a commitment") as draft:
-        entry = draft.find(prefix, Kind.COMMITMENT)
-        amend(draft, entry, changed := layout.restored(replace(entry, status=status)))
-    return commitment(workspace, changed)
-
-
-def snooze(workspace: Workspace, prefix: str, when: str | date) -> Commitment:
-    """Keep the commitment out of sight until then. Its date stays as it is."""
-    day = when if isinstance(when, date) else future_day(when, workspace.settings.now())
-    if day <= workspace.settings.today():
-        raise UsageError(f"{day} is not in the future.", "Give a later day.")
-    with editing(workspace, "Snooze a commitment") as draft:
-        entry = draft.find(prefix, Kind.COMMITMENT)
-        if entry.status is not Status.OPEN:
-            raise UsageError(f"{entry.id} is {entry.status}.", "Only an open one can be snoozed.")
-        amend(draft, entry, changed := layout.restored(replace(entry, snoozed=day)))
-    return commitment(workspace, changed)
-
-
 def answer(workspace: Workspace, prefix: str, text: str) -> Question:
     if not 0 < len(one_line(text)) <= LONGEST_ANSWER:
         raise UsageError(

@@ -27,7 +27,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=[。！？])")
 
 
 @dataclass(frozen=True)
-class Passage:
+class Excerpt:
     ref: str
     origin: str
     text: str
@@ -51,21 +51,21 @@ class Passages:
         self._workspace = workspace
         self._draft = workspace.wiki.read()
 
-    def about(self, question: str) -> list[Passage]:
+    def about(self, question: str) -> list[Excerpt]:
         hits = recall(self._workspace, question, OWNER, top_k=HITS)
         return list(filter(None, (self._passage(hit.ref, hit.snippet) for hit in hits)))
 
-    def named(self, refs: Iterable[str]) -> list[Passage]:
+    def named(self, refs: Iterable[str]) -> list[Excerpt]:
         return list(filter(None, map(self._passage, refs)))
 
-    def loops(self, direction: Direction | None = None) -> list[Passage]:
+    def loops(self, direction: Direction | None = None) -> list[Excerpt]:
         """The most pressing commitments, since "what is due?" shares no word with any of them."""
         loops = self._draft.entries(Kind.COMMITMENT)
         live = [entry for entry in loops if entry.live and direction in (None, entry.direction)]
         live.sort(key=lambda entry: abs((entry.due or date.max) - self._draft.today))
         return self.named(entry.id for entry in live[:LOOPS])
 
-    def _passage(self, ref: str, snippet: str = "") -> Passage | None:
+    def _passage(self, ref: str, snippet: str = "") -> Excerpt | None:
         if self._draft.has_page(ref):
             page = self._draft.page(ref)
             origin, text = f"wiki page {title_of(page)}", own_text(page)
@@ -81,7 +81,7 @@ class Passages:
         start = max(0, text.find(snippet[:60]) - CHARACTERS // 3) if len(text) > CHARACTERS else 0
         text = shorten(text[text.rfind(" ", max(0, start - 30), start) + 1 or start :], CHARACTERS)
         snippet = snippet or shorten(text, QUOTE_CHARACTERS)
-        return Passage(ref, shorten(redact(origin), QUOTE_CHARACTERS), text, snippet)
+        return Excerpt(ref, shorten(redact(origin), QUOTE_CHARACTERS), text, snippet)
 
     def _item_origin(self, stored: Stored) -> str:
         item = stored.item

@@ -4,9 +4,9 @@ import posixpath
 from collections import defaultdict
 
 from openbrain.health import health
+from openbrain.text.plural import count
 from openbrain.views.people import lines as labels
 from openbrain.views.regions import lines_in, plain
-from openbrain.views.screen import count
 from openbrain.views.themes import PAGE as THEMES
 from openbrain.views.today import warnings
 from openbrain.wiki import layout

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from datetime import date, timedelta
 
 from openbrain.text.digest import digest
+from openbrain.text.plural import count
 from openbrain.views.index import title_of
-from openbrain.views.screen import count
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from openbrain.text.plural import count as count
+from openbrain.text.plural import count
 from openbrain.views.agenda import Agenda
 from openbrain.views.meetings import Meeting
 from openbrain.views.ranking import DUE_TODAY

@@ -1,6 +1,6 @@
 """The head of each source's page."""
 
-from openbrain.views.screen import count
+from openbrain.text.plural import count
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import escape_inline

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from openbrain.text.digest import digest
+from openbrain.text.plural import count
 from openbrain.text.words import keywords
 from openbrain.views.ages import recorded
 from openbrain.views.mentions import Mention, Recent, recent
-from openbrain.views.screen import count
 from openbrain.views.subjects import subject_pages
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft

@@ -10,7 +10,7 @@ import typer
 from openbrain.cli.output import Json, complain, interactive, say, say_json, warn
 
 if TYPE_CHECKING:
-    from openbrain.actions.ask import Answer
+    from openbrain.actions.ask import CitedAnswer
 
 app = typer.Typer()
 
@@ -35,7 +35,7 @@ def chat() -> None:
     from openbrain.errors import OpenBrainError
 
     load_settings(Home())
-    earlier: list[Answer] = []
+    earlier: list[CitedAnswer] = []
     failed = False
     for question in _questions():
         try:
@@ -49,7 +49,7 @@ def chat() -> None:
     raise typer.Exit(int(failed))
 
 
-def _ask(question: str, earlier: "list[Answer]") -> "Answer":
+def _ask(question: str, earlier: "list[CitedAnswer]") -> "CitedAnswer":
     from openbrain.actions.ask import ask
     from openbrain.workspace import open_workspace
 
@@ -77,7 +77,7 @@ def _typed() -> Iterator[str]:
             yield session.prompt()
 
 
-def _show(answer: "Answer") -> None:
+def _show(answer: "CitedAnswer") -> None:
     numbers = {passage.ref: number for number, passage in enumerate(answer.passages, start=1)}
     for claim in answer.claims:
         say(f"{claim.text} " + "".join(f"[{numbers[ref]}]" for ref in claim.refs))

@@ -10,13 +10,13 @@ from openbrain.archive.items import Stored
 from openbrain.archive.sketches import Member
 from openbrain.sources.item import Genre, Item, Person
 from openbrain.text.clean import shorten
+from openbrain.text.plural import count
 from openbrain.text.words import fold
 from openbrain.views.people.names import full_name, is_person, tidy
 from openbrain.views.projects import quotes
 from openbrain.views.projects.definitions import Project
 from openbrain.views.projects.page import DECISIONS, FIGURES, PEOPLE
 from openbrain.views.projects.quotes import Quote
-from openbrain.views.screen import count
 from openbrain.views.sketches import CROWD
 from openbrain.views.terms import EVERYDAY, keys_of, subject_of
 from openbrain.wiki.draft import Draft

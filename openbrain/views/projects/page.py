@@ -8,13 +8,13 @@ from datetime import date, datetime, timedelta
 
 from openbrain.archive.sketches import Member
 from openbrain.text.digest import digest
+from openbrain.text.plural import count
 from openbrain.text.words import keywords
 from openbrain.views.ages import last_heard
 from openbrain.views.mirrors import and_more, mirrored, under
 from openbrain.views.projects.definitions import Project, projects_in
 from openbrain.views.projects.filing import follow
 from openbrain.views.regions import facts_as_of, lines_in, links_in, show
-from openbrain.views.screen import count
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
