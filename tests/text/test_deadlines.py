@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from openbrain.text.deadlines import find, parse_date, resolve
+from openbrain.text.deadlines import due, find, parse_date, resolve
 from tests.shared import DATA, needs_data
 
 WEDNESDAY = datetime.fromisoformat("2026-03-04T10:00:00-08:00")
@@ -69,6 +69,55 @@ def test_a_time_or_a_count_after_a_dash_makes_no_span(after):
 def test_a_span_is_not_a_typed_date():
     with pytest.raises(ValueError, match="several days"):
         parse_date("March 9-12, 2026")
+
+
+@pytest.mark.parametrize(
+    ("wording", "hour", "day"),
+    [
+        ("By Wednesday", 9, 4),
+        ("by Wednesday", 14, None),
+        ("by EOD Wednesday", 14, 4),
+        ("by Wednesday", 19, 11),
+        ("by next Wednesday", 9, 11),
+        ("until Wednesday", 9, 11),
+        ("on Wednesday", 9, 11),
+    ],
+)
+def test_todays_weekday_goes_by_the_hour_and_the_wording(wording, hour, day):
+    assert resolve(wording, WEDNESDAY.replace(hour=hour)) == (day and date(2026, 3, day))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "day"),
+    [
+        ("The ferry leaves on 14-Jun-27 at 06:10.", "2027-06-14"),
+        ("It renews on 02 Feb 28 unless you cancel.", "2028-02-02"),
+        ("Valid until Feb 2, '28", "2028-02-02"),
+        ("Depart 14JUN/27", "2027-06-14"),
+        ("On 14 June 25 people are coming.", "2026-06-14"),
+        ("Doors open on 14 June 20:30.", "2026-06-14"),
+        ("견적서 발송 (2026. 6. 14.)", "2026-06-14"),
+        ("견적서를2026-06-14까지 발송", "2026-06-14"),
+        ("6/14까지 발송", "2026-06-14"),
+        ("모레까지 발송", "2026-03-06"),
+    ],
+)
+def test_short_years_and_korean_forms(sentence, day):
+    assert resolve(find(sentence), WEDNESDAY) == date.fromisoformat(day)
+
+
+@pytest.mark.parametrize(
+    ("wording", "day"),
+    [
+        ("for October 20", None),
+        ("due December 1", None),
+        ("by October 20", date(2026, 10, 20)),
+        ("by December 1, 2026", date(2026, 12, 1)),
+        ("by year end", date(2026, 12, 31)),
+    ],
+)
+def test_a_date_that_has_passed_is_not_due_next_time_round(wording, day):
+    assert due(wording, WEDNESDAY) == day
 
 
 def test_the_authors_offset_decides_what_today_is():
