@@ -54,7 +54,7 @@ _BUNDLED = {
     "builtin": ReaderKind(
         title="The built-in reader",
         factory="openbrain.readers.builtin:BuiltinReader",
-        summary="rules for English, with no key and no network",
+        summary="a small trained reader of English, with no key and no network",
         disclosure="The built-in reader works on this machine, and sends your text nowhere.",
     ),
     "openai": ReaderKind(title="A model", factory=_MODEL, uses_model=True, takes_name=True),

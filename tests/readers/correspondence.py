@@ -68,13 +68,16 @@ def track(passages, *, nightly):
         shown = batch(*night, entries=[entry for entry in entries.values() if entry.live])
         found = BuiltinReader().read(shown)
         source = {s.number: p for p in shown.passages for s in p.sentences}
-        ids = {opening.id: f"c-{len(entries) + n}" for n, opening in enumerate(found.commitments)}
-        for opening in found.commitments:
+        said = {s.number: s.text for p in shown.passages for s in p.sentences}
+        openings = [opening for opening in found.commitments if not opening.weak]
+        ids = {opening.id: f"c-{len(entries) + n}" for n, opening in enumerate(openings)}
+        for opening in openings:
             entries[ids[opening.id]] = _opened(ids[opening.id], opening, source[opening.cite[0]])
-        for proposal in (*found.commitments, *found.updates):
+        for proposal in (*openings, *found.updates):
             id, passage = ids.get(proposal.id, proposal.id), source[proposal.cite[0]]
-            entries[id] = _changed(entries[id], proposal, passage)
-            threads.setdefault(passage.thread, []).append(id)
+            if id in entries:
+                entries[id] = _changed(entries[id], proposal, passage, said[proposal.cite[0]])
+                threads.setdefault(passage.thread, []).append(id)
     return list(entries.values())
 
 
@@ -95,12 +98,13 @@ def _opened(id, opening, passage):
     )
 
 
-def _changed(entry, proposal, passage):
+def _changed(entry, proposal, passage, quote):
     change = getattr(proposal, "change", "")
     return replace(
         entry,
         status=Status(change) if change in ("done", "dropped") else entry.status,
+        probably_done=passage.ref if change == "probably_done" else "",
         basis=Basis.PROMISED if change == "accepted" else entry.basis,
         due=deadlines.resolve(proposal.due, passage.item.at) or entry.due,
-        evidence=(*entry.evidence, Evidence(passage.item.at.date(), "", "", passage.ref)),
+        evidence=(*entry.evidence, Evidence(passage.item.at.date(), "", quote, passage.ref)),
     )

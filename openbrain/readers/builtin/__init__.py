@@ -1,16 +1,16 @@
-"""The reader that needs no model, no key and no network.
+"""The reader that needs no provider, no key and no network.
 
-`reader` takes each passage through these steps. The rules are written in `notation`.
+A small encoder (`classifier`) names what each of a passage's `clauses` does. Fitted `decisions`
+weigh that with the context, and `commitments` acts on them:
 
-    clauses     cuts it up, and asks `audience` who is addressed, `acts` what is promised or asked
-                (by `frames`, less `courtesies`) and `signals` what is said to have happened
-    updates     moves and closes the open `loops`: `reference` says which one is meant, and
-                `replies` and `aftermath` notice an end that nobody announces
-    openings    makes a `draft` of each act that is left, and of the `jottings` in notes, and
-                words it with `titles` and `pronouns`
+    reference, endings, updates   which of the open `loops` is meant, and whether it moves or ends
+    openings, notes, repeats      whether a promise or request is a new commitment (a `candidate`)
+    replies                       whether a question wants an answer
+    verdicts                      what the owner's yes and no change
 
-`tickets`, `logistics`, `facts` and `questions` each find one other kind of entry. `unwanted` and
-`wishes` say what to leave out. `english` and `wording` hold what the rest share.
+Rules, written in `notation`, do what is a matter of English or of format: `addressees` finds who
+is spoken to, and `tasks`, `titles`, `subjects` and `pronouns` word an entry. `tickets`,
+`logistics`, `facts` and `questions` each find one other kind. `noise` and `ignored` leave out.
 """
 
 from openbrain.readers.builtin.reader import BuiltinReader

@@ -3,7 +3,6 @@
 import re
 from functools import lru_cache
 
-from openbrain.readers.builtin.notation import CAPITAL, either, phrases
 from openbrain.text.calendar_words import MONTHS, WEEKDAYS
 from openbrain.text.words import keywords, stem
 
@@ -47,15 +46,6 @@ _TASKS = """
 TASK_VERBS = frozenset(_TASKS.split())
 """Verbs for something that one person can owe another."""
 
-ERRAND = phrases(
-    rf"""approve, arrange, book, circulate, confirm, coordinate, draft, e[-]mail, fax, forward,
-    mail, prepare, reimburse, remind, resend, review, rsvp, schedule, send, submit, look into,
-    follow up, (check|get) with, set up, put together, (take|have) a look,
-    take a (stab|crack|[first ]pass) at, (ask|tell) {CAPITAL}_[ _] to,
-    call ({CAPITAL}_|him|her), (talk|speak) (to|with) {CAPITAL}_"""
-)
-"""The tasks that are hardly ever advice, directions or a figure of speech."""
-
 _BY_STEM = {stem(verb): verb for verb in sorted(TASK_VERBS, reverse=True)}
 _IRREGULAR = {
     "approve": "sign-off ok",
@@ -88,26 +78,12 @@ def is_task_verb(word: str) -> bool:
     return not TASK_VERBS.isdisjoint((verb, re.sub("^re-?", "", verb), verb.partition("-")[0]))
 
 
-FINISHED = either(
-    """sent, resent, submitted, uploaded, paid, repaid, transferred, wired, booked, signed,
-    approved, finished, completed, done, fixed, repaired, merged, deployed, shipped, mailed,
-    e[-]mailed, faxed, forwarded, posted, filed, delivered, returned, dropped, picked up, updated,
-    reviewed, revised, added, removed, ordered, scheduled, set up, shared, circulated, published,
-    pushed, renewed, resolved, handled, sorted, taken care of, took care of, filled [_ ](in|out),
-    called, spoke[n], talked, wrote, written, rewrote, rewritten, drafted, prepared, executed,
-    confirmed, checked, made, bought, brought, cancel[l]ed, replaced, installed, granted,
-    registered, corrected, marked, went (through|out|off), left [my |some ]comments,
-    reserved, refunded, scanned, printed, created, processed, put together, introduced, settled,
-    gone (through|out|off), wrapped up, handed (in|over), turned in"""
-)
-"""What the task verbs become when the task is over."""
-
 _GENERIC = keywords(
     """send get give make take put go let know need want look like come back able keep find tell
     thing something anything everything one two new next last first time day week month year end
     today tomorrow tonight night morning afternoon evening eod cob asap soon later early possible
     good great sure yes well really still already please pls u ur folks guys way bit lot few copy
-    whether attached see think use work help care handle fw fwd question quick"""
+    whether attached see think use work help care handle fw fwd question quick sometime"""
     f" {' '.join(MONTHS)} {' '.join(WEEKDAYS)}"
 )
 
@@ -126,3 +102,10 @@ PAPERS = topic(
     direction advice guidance input"""
 )
 """Nouns that could stand for any piece of work."""
+
+_NO_DOCUMENT = re.compile(r"(?i)\.(?:png|jpe?g|gif|vcf|ics|p7s)$")
+
+
+def documents(attachments: tuple[str, ...]) -> list[str]:
+    """The files that were attached on purpose, unlike a signature's logo."""
+    return [name for name in attachments if not _NO_DOCUMENT.search(name)]

@@ -1,4 +1,4 @@
-"""The open commitments of a batch: those in the wiki, and those that the batch itself opens."""
+"""What is open in a batch: the commitments and questions in the wiki, and those that it adds."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -8,10 +8,10 @@ from itertools import islice
 from openbrain.access.trust import Trust
 from openbrain.readers.batch import Batch, Passage
 from openbrain.readers.builtin import titles
-from openbrain.readers.builtin.audience import is_called
+from openbrain.readers.builtin.addressees import is_called
 from openbrain.readers.builtin.english import topic
-from openbrain.readers.builtin.notation import pattern, phrases
-from openbrain.readers.proposals import Opening, Update
+from openbrain.readers.builtin.notation import phrases
+from openbrain.readers.proposals import Opening, Reply, Update
 from openbrain.sources.item import Genre, Person
 from openbrain.text import deadlines
 from openbrain.text.words import keywords
@@ -20,18 +20,24 @@ from openbrain.wiki.entries import Basis, Direction, Entry, Kind
 _MOST_IN_REACH = 40
 """A passage is weighed against this many loops at most: its thread's, then the latest."""
 
-_HANDS_OVER = phrases("^(send|submit|return|pay|sign|forward|e[-]mail|bring|deliver|fix|provide)")
-_CALLS = pattern(r"(call|ring|phone)\b[ (?!about|to |back)(?P<whom>_)]")
-_SPEAKS = phrases("^(call|ring|phone|talk|speak|discuss|let (?!me )(_ ){2,6}know)")
+_HANDS_OVER = phrases("^(send|submit|return|sign|forward|e[-]mail|get|provide|draft|prepare|share)")
+_TALKS = phrases("^(call|ring|phone|talk|speak|discuss|meet|chat|go over|catch up)")
+_WANTS_WORDS = phrases(
+    """^(confirm|let _ know|tell|advise|rsvp|explain|clarify|get back|find out|review|look|check),
+    ^(read|approve|comment|verify|(take|have) a look), whether, comments, feedback, thoughts"""
+)
 
 
 @dataclass(eq=False, kw_only=True)
 class Loop:
     id: str
+    kind: Kind
     text: str
+    quote: str
+    """The sentence that opened it."""
     mine: bool
     """Whether the owner is the debtor."""
-    party: Person
+    parties: tuple[Person, ...]
     asked: bool
     """The debtor has not yet agreed."""
     due: date | None
@@ -39,48 +45,50 @@ class Loop:
     heard: date
     """The day of its latest evidence."""
     threads: set[int] = field(default_factory=set)
-    refs: frozenset[str] = frozenset()
+    refs: set[str] = field(default_factory=set)
     """The items that it already cites."""
     open: bool = True
+    probably_done: bool = False
 
     @property
-    def verb_as_written(self) -> str:
-        return self.text.partition(" ")[0]
+    def verb(self) -> str:
+        return self.text.partition(" ")[0].lower()
 
     @cached_property
-    def verb(self) -> frozenset[str]:
-        return topic(self.verb_as_written)
-
-    @cached_property
-    def things(self) -> frozenset[str]:
-        """What the verb acts on or, as in "Chaperone", the verb itself if that is all there is."""
-        named = topic(self.text.partition(" ")[2]) - topic(self.party.name)
-        return named if topic(self.action.partition(" ")[2]) else named | self.verb
-
-    @property
     def action(self) -> str:
         """Its text without the subject that was added to explain it."""
         return titles.without_subject(self.text)
 
-    @property
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return topic(" ".join(person.name for person in self.parties))
+
+    @cached_property
+    def things(self) -> frozenset[str]:
+        """What the verb acts on or, as in "Chaperone", the verb itself if that is all there is."""
+        return topic(self.action.partition(" ")[2]) - self.names or topic(self.action) - self.names
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """All that is known of its matter."""
+        return (topic(self.text) | topic(self.quote)) - self.names
+
+    @cached_property
     def is_vague(self) -> bool:
-        return self.action != self.text or titles.is_vague(self.text)
+        return titles.is_vague(self.action)
 
     @property
     def is_a_delivery(self) -> bool:
-        """Whether something has to change hands."""
         return bool(_HANDS_OVER.match(self.text))
 
     @property
     def is_a_talk(self) -> bool:
-        """Whether it is done by speaking, so that no file can settle it."""
-        return bool(_SPEAKS.match(self.text))
+        return bool(_TALKS.match(self.text))
 
     @property
-    def is_a_call(self) -> bool:
-        """Whether its two people are to speak to each other."""
-        call = _CALLS.match(self.action)
-        return bool(call and (call["whom"] in (None, "me") or is_called(self.party, call["whom"])))
+    def wants_words(self) -> bool:
+        """Whether an answer is all that it takes."""
+        return self.kind is Kind.REPLY or bool(_WANTS_WORDS.search(self.action))
 
     def is_in_thread_of(self, passage: Passage) -> bool:
         return passage.thread in self.threads
@@ -88,47 +96,72 @@ class Loop:
     def is_owed_by_author_of(self, passage: Passage) -> bool:
         return self.mine == (passage.trust is Trust.OWNER)
 
+    def is_with(self, *people: Person) -> bool:
+        return any(_same_person(one, party) for one in people for party in self.parties)
+
+    def is_between_people_of(self, passage: Passage) -> bool:
+        """Whether one of its two sides writes to the other, or the owner to nobody."""
+        item = passage.item
+        if passage.trust is not Trust.OWNER:
+            return self.is_with(item.author)
+        alone = item.genre is Genre.DOCUMENT or all(one == item.author for one in item.to)
+        return alone or self.is_with(*item.to, *item.cc)
+
     def apply(self, update: Update, passage: Passage) -> None:
         self.open = update.change not in ("done", "dropped")
+        self.probably_done = update.change == "probably_done"
         self.asked = self.asked and update.change != "accepted"
         self.due = deadlines.resolve(update.due, passage.item.at) or self.due
         self.heard = max(self.heard, passage.item.at.date())
         self.threads.add(passage.thread)
+        self.refs.add(passage.ref)
 
 
 class Loops:
     def __init__(self, batch: Batch) -> None:
-        known = {e.id: _known(e) for e in batch.entries if e.kind is Kind.COMMITMENT and e.live}
+        known = {e.id: _known(e) for e in batch.entries if e.two_sided and e.live}
         for passage in batch.passages:
             for related in known.keys() & passage.related:
                 known[related].threads.add(passage.thread)
         self.all = list(known.values())
 
-    def open(self, opening: Opening, passage: Passage, party: Person, *, asked: bool) -> Opening:
-        """Start to track it, and give it an id for later updates."""
+    def open(
+        self, proposal: Opening | Reply, passage: Passage, parties: tuple[Person, ...]
+    ) -> Loop:
+        """Start to track it, under an id for later updates."""
+        day, mine = passage.item.at.date(), proposal.direction == "i_owe"
+        kind, due = Kind.REPLY, None
+        if isinstance(proposal, Opening):
+            kind = Kind.CANDIDATE if proposal.weak else Kind.COMMITMENT
+            due = deadlines.resolve(proposal.due, passage.item.at)
         loop = Loop(
             id=f"n{len(self.all) + 1}",
-            text=opening.text,
-            mine=opening.direction == "i_owe",
-            party=party,
-            asked=asked,
-            due=deadlines.resolve(opening.due, passage.item.at),
-            opened=passage.item.at.date(),
-            heard=passage.item.at.date(),
+            kind=kind,
+            text=proposal.text,
+            quote=next(s.text for s in passage.sentences if s.number == proposal.cite[0]),
+            mine=mine,
+            parties=parties,
+            asked=mine != (passage.trust is Trust.OWNER),
+            due=due,
+            opened=day,
+            heard=day,
             threads={passage.thread},
+            refs={passage.ref},
         )
         self.all.append(loop)
-        return opening.model_copy(update={"id": loop.id})
+        return loop
 
     def within_reach_of(self, passage: Passage) -> list[Loop]:
-        """The open loops on which the author of `passage` has a say."""
+        """The open loops that `passage` may concern."""
         day = passage.item.at.date()
         loops = [loop for loop in self.all if loop.open and loop.opened <= day]
         loops.sort(key=lambda loop: (loop.is_in_thread_of(passage), loop.heard), reverse=True)
-        return list(islice((loop for loop in loops if _has_a_say(passage, loop)), _MOST_IN_REACH))
+        said = topic(f"{passage.item.title} {passage.item.text[:2000]}") if loops else frozenset()
+        reached = (loop for loop in loops if _may_concern(passage, said, loop))
+        return list(islice(reached, _MOST_IN_REACH))
 
 
-def same_person(a: Person, b: Person) -> bool:
+def _same_person(a: Person, b: Person) -> bool:
     if a.address and a.address == b.address:
         return True
     if not (a.address and b.address):
@@ -136,26 +169,28 @@ def same_person(a: Person, b: Person) -> bool:
     return len(keywords(a.name)) > 1 and keywords(a.name) == keywords(b.name)
 
 
-def _has_a_say(passage: Passage, loop: Loop) -> bool:
-    item = passage.item
+def _may_concern(passage: Passage, said: frozenset[str], loop: Loop) -> bool:
     if passage.ref in loop.refs or loop.id in passage.before:
         return False
-    if passage.trust is not Trust.OWNER:
-        return same_person(item.author, loop.party)
-    if loop.is_in_thread_of(passage) or item.genre is Genre.DOCUMENT or not item.to:
+    if passage.trust is Trust.STRANGER:
+        return loop.is_with(passage.item.author)
+    if loop.is_in_thread_of(passage) or loop.is_between_people_of(passage):
         return True
-    return any(same_person(person, loop.party) for person in (*item.to, *item.cc))
+    return len(said & loop.things) > 1
 
 
 def _known(entry: Entry) -> Loop:
     return Loop(
         id=entry.id,
+        kind=entry.kind,
         text=entry.text,
+        quote=entry.evidence[0].quote if entry.evidence else "",
         mine=entry.direction is Direction.I_OWE,
-        party=Person(entry.party.address, entry.party.name) if entry.party else Person(),
-        asked=entry.basis is Basis.ASKED,
+        parties=tuple(Person(party.address, party.name) for party in entry.parties),
+        asked=entry.basis is not Basis.PROMISED,
         due=entry.due,
         opened=min((evidence.day for evidence in entry.evidence), default=date.min),
         heard=max((evidence.day for evidence in entry.evidence), default=date.min),
-        refs=frozenset(evidence.ref for evidence in entry.evidence),
+        refs={evidence.ref for evidence in entry.evidence},
+        probably_done=bool(entry.probably_done),
     )

@@ -1,116 +1,128 @@
-"""Turning the promises and requests of a passage into new commitments."""
+"""The promises and requests of a passage, each with the chance that it is a commitment."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 from openbrain.access.trust import Trust
-from openbrain.config.settings import Owner
 from openbrain.readers.batch import Passage
-from openbrain.readers.builtin import jottings, titles
-from openbrain.readers.builtin.acts import CLEAR, DATED, Act
+from openbrain.readers.builtin import tasks, titles
+from openbrain.readers.builtin.candidate import Candidate
 from openbrain.readers.builtin.clauses import Clause
-from openbrain.readers.builtin.draft import Draft
-from openbrain.readers.builtin.english import topic
+from openbrain.readers.builtin.decisions import Features, odds
+from openbrain.readers.builtin.english import is_task_verb, topic
 from openbrain.readers.builtin.notation import phrases
-from openbrain.sources.item import Genre, Person
 
+LEAST = 0.12
+"""A clause that is less of a promise or request than this is not weighed."""
+CROWD = 4
+"""From this many recipients on, a request is often an announcement."""
+CLOSELY_READ = 25
+"""Past so many clauses, only a plain promise or request is worth the classifier's time."""
+
+_PERSONAL = phrases(
+    r"""I, we, me, us, my, you, u, your[s], please, pls, plz, kindly, will, \w+'ll, ill, gonna,
+    need\w*, due, can, could, would, should, remind\w*, requir\w+, asap, to follow, ^\w+ing"""
+)
+_PLAIN = phrases("I'll, (can|could|would) you, please")
 _STATES_A_DEADLINE = phrases(
     """(need|needs|needed|want|like|have|get|done|ready|back) (_ ){0,5}(by|before),
     need (it|this|them|these), deadline, due, no later than, at the latest, give me (until|till),
-    (would be|is) (great|fine|ideal|good), ^[ideally |preferably |hopefully ](by|before),
-    (I|we)'d like to (send|sign|submit|file|finali.e) (it|this|these|them),
-    (I|we)'d like to get (it|this|these|them) out"""
+    (would be|is) (great|fine|ideal|good), ^[ideally |preferably |hopefully ](by|before)"""
 )
-_WANTS_A_REPLY = phrases("[please ]let (me|us) know$")
-_FOLLOWS_THROUGH = phrases(
-    """^_ (it|them|this|that)(?! _ (to|for)), ^let _ know, ^get back, ^advise, ^respond,
-    ^(call|give) (me|us), (your|any|my) (comments|thoughts|feedback|changes)"""
-)
+_CONDITION = phrases("if, unless, in case, once, when")
+_WE = phrases("we('ll| can| should| need|'re)")
+_REPLY = phrases("^re:? _")
 
 
-def drafts(passage: Passage, clauses: list[Clause], used: set[Act], owner: Owner) -> list[Draft]:
-    """`used` are the acts that belong to commitments which exist already."""
+def candidates(passage: Passage, clauses: list[Clause]) -> Iterator[tuple[Candidate, Features]]:
     by_owner = passage.trust is Trust.OWNER
-    own_note = by_owner and _has_no_reader(passage, owner)
-    found: list[Draft] = []
-    for index, alone in enumerate(clauses):
-        beside = _deadline_beside(clauses, index) if alone.acts and not alone.due else None
-        clause = replace(alone, acts=tuple(_dated(a, beside) for a in alone.acts if a not in used))
-        question = _question_before(clauses, index)
-        if question:
-            clause = replace(clause, acts=tuple(_firm(act) for act in clause.acts))
-        new = list(jottings.to_dos(clause) if own_note else _said(clause, by_owner=by_owner))
-        for draft in new or jottings.action_items(clause, passage, owner, own_note=own_note):
-            draft.cite += [other.number for other in (beside, question) if other]
-            _add(draft, found)
-    return found
-
-
-def _has_no_reader(passage: Passage, owner: Owner) -> bool:
-    item = passage.item
-    to_self = item.to and all(owner.has_address(person.address) for person in item.people)
-    return item.genre is Genre.DOCUMENT or bool(to_self)
-
-
-def _said(clause: Clause, *, by_owner: bool) -> Iterator[Draft]:
-    other, bar = clause.address.other, clause.address.bar
-    for act in clause.acts:
+    in_a_room = passage.item.kind == "meeting"  # There, a promise is made to everybody.
+    heard = ((i, c) for i, c in enumerate(clauses) if c.address.binds or in_a_room)
+    acting = {i: c for i, c in heard if _is_worth_asking(c, 0 if in_a_room else i) and _acts(c)}
+    for index, clause in acting.items():
+        promise = clause.is_promise
+        if not (promise or clause.address.binds):
+            continue
+        task, cite = tasks.find(clause.text, promise=promise), [clause.number]
+        if not task.due and (beside := _deadline_beside(clauses, index)):
+            task, cite = task._replace(due=beside.due), [*cite, beside.number]
+        parties = clause.address.others
         # With nobody in particular to hear it, as in a channel, only a dated promise binds.
-        heard = other is not None or (act.promise and bool(act.due))
-        if heard and bar is not None and act.weight >= bar:
-            yield Draft(act, act.promise == by_owner, other or Person(), [clause.number])
+        if parties or (promise and (task.due or in_a_room)):
+            candidate = Candidate(
+                clause=clause,
+                task=task,
+                promise=promise,
+                mine=promise == by_owner,
+                parties=parties[: 1 if promise or len(parties) >= CROWD else None],
+                cite=cite,
+            )
+            rivals = [other.acts.firm for at, other in acting.items() if at != index]
+            context = setting(passage, clause, index, len(clauses))
+            yield (
+                candidate,
+                context | _wording(candidate) | {"firmest other": max(rivals, default=0)},
+            )
+
+
+def setting(passage: Passage, clause: Clause, index: int, length: int) -> Features:
+    """Who says it to how many, and where in the message."""
+    item = passage.item
+    unnamed = 0 if clause.address.by_name else len(item.to)
+    return {
+        "by owner": passage.trust is Trust.OWNER,
+        "by stranger": passage.trust is Trust.STRANGER,
+        "by name": clause.address.by_name,
+        "to several": unnamed > 1,
+        "to several, from another": unnamed > 1 and passage.trust is not Trust.OWNER,
+        "to a crowd": unnamed >= CROWD,
+        "to a crowd, dated": unnamed >= CROWD and bool(clause.due),
+        "position": math.log1p(min(index, CLOSELY_READ)),
+        "length": math.log(min(length, CLOSELY_READ)),
+        "in a reply": bool(_REPLY.match(item.title)),
+        "above other text": bool(item.quoted),
+    }
+
+
+def _wording(candidate: Candidate) -> Features:
+    acts, task = candidate.clause.acts, candidate.task
+    return {
+        "firm": odds(acts.firm),
+        "firm, plainly": acts.firm,
+        "act": odds(max(acts.promise, acts.request)),
+        "promise": candidate.promise,
+        "question": acts.question,
+        "accept": acts.accept,
+        "deliver": acts.deliver,
+        "calls off": max(acts.cancel, acts.decline),
+        "dated": bool(task.due),
+        "framed": task.framed,
+        "known verb": task.framed and is_task_verb(task.action.split()[0]),
+        "vague": titles.is_vague(task.action),
+        "things": math.log1p(len(topic(task.action))),
+        "conditional": bool(_CONDITION.search(candidate.clause.text)),
+        "we": bool(_WE.search(candidate.clause.text)),
+    }
+
+
+def _is_worth_asking(clause: Clause, index: int) -> bool:
+    if index >= CLOSELY_READ:
+        return bool(_PLAIN.search(clause.text))
+    words = clause.text.split()
+    return (
+        "?" in clause.text or bool(_PERSONAL.search(clause.text)) or any(map(is_task_verb, words))
+    )
+
+
+def _acts(clause: Clause) -> bool:
+    return max(clause.acts.promise, clause.acts.request) >= LEAST
 
 
 def _deadline_beside(clauses: list[Clause], index: int) -> Clause | None:
     """As in "Could you check the totals? I need them by Friday."."""
     for clause in (*clauses[index + 1 : index + 3], *clauses[max(0, index - 1) : index]):
-        own_task = any(act.weight >= CLEAR and not _leans_on_another(act) for act in clause.acts)
-        if not own_task and _STATES_A_DEADLINE.search(clause.text) and clause.due:
-            return clause
+        if _STATES_A_DEADLINE.search(clause.text) and clause.due:
+            task = tasks.find(clause.text, promise=clause.is_promise)
+            if clause.acts.firm < 0.5 or not task.framed or titles.is_vague(task.action):
+                return clause
     return None
-
-
-def _question_before(clauses: list[Clause], index: int) -> Clause | None:
-    """A bare "Let me know" makes a request of the question before it, unless that finds a time."""
-    if not _WANTS_A_REPLY.match(clauses[index].text) or clauses[index].due:
-        return None
-    for clause in reversed(clauses[max(0, index - 2) : index]):
-        if clause.text.endswith("?") and len(clause.topic) > 1 and not (clause.acts or clause.due):
-            return clause
-    return None
-
-
-def _firm(act: Act) -> Act:
-    return replace(act, weight=max(act.weight, CLEAR))
-
-
-def _dated(act: Act, beside: Clause | None) -> Act:
-    """A deadline next door also makes a commitment of what nearly was one."""
-    if beside is None or act.weight < CLEAR - 1:
-        return act
-    return replace(act, due=beside.due, weight=act.weight + DATED)
-
-
-def _add(draft: Draft, found: list[Draft]) -> None:
-    """People say a thing twice: "Please review the draft. Send me your comments by Friday."."""
-    for earlier in reversed(found[-5:]):
-        same_people = (earlier.mine, earlier.party) == (draft.mine, draft.party)
-        if same_people and _is_one_task(earlier.act, draft.act):
-            clearer = titles.is_vague(earlier.act.action) and not _leans_on_another(draft.act)
-            earlier.due = earlier.due or draft.due
-            earlier.act = draft.act if clearer else earlier.act
-            earlier.cite += draft.cite
-            return
-    found.append(draft)
-
-
-def _is_one_task(a: Act, b: Act) -> bool:
-    if a.due and b.due and a.due != b.due:
-        return False
-    first, second = topic(a.action), topic(b.action)
-    overlap = 2 * len(first & second) > min(len(first), len(second))
-    return overlap or not first or _leans_on_another(b)
-
-
-def _leans_on_another(act: Act) -> bool:
-    return bool(_FOLLOWS_THROUGH.search(act.action)) or not topic(act.action.partition(" ")[2])

@@ -1,15 +1,13 @@
-"""Reading a batch by rule."""
+"""Reading a batch with no model provider."""
 
 from collections.abc import Sequence
 
 from openbrain.readers.batch import Batch, Passage, Turn
-from openbrain.readers.builtin import facts, logistics, openings, questions, tickets, unwanted
-from openbrain.readers.builtin.clauses import clauses
-from openbrain.readers.builtin.loops import Loops
-from openbrain.readers.builtin.updates import follow
-from openbrain.readers.builtin.wishes import Wishes
-from openbrain.readers.proposals import Opening, Proposals
-from openbrain.sources.item import Genre, Person
+from openbrain.readers.builtin import facts, logistics, noise, questions
+from openbrain.readers.builtin.commitments import Commitments
+from openbrain.readers.builtin.ignored import Ignored
+from openbrain.readers.proposals import Proposals
+from openbrain.sources.item import Genre
 from openbrain.wiki.entries import Kind
 
 _SAID_TO_MACHINES = ("git", "agent")
@@ -33,9 +31,9 @@ class _Reading:
     def __init__(self, batch: Batch) -> None:
         self._batch = batch
         self._found = Proposals()
-        self._loops = Loops(batch)
         self._plans = logistics.Plans(batch)
-        self._wishes = Wishes(batch.brief, batch.goal)
+        self._ignored = Ignored(batch.brief, batch.goal)
+        self._commitments = Commitments(batch, self._ignored, self._found)
         self._questions = [e for e in batch.entries if e.kind is Kind.QUESTION and e.live]
 
     def proposals(self) -> Proposals:
@@ -43,42 +41,20 @@ class _Reading:
 
     def take(self, passage: Passage) -> None:
         genre = passage.item.genre
-        if genre in (Genre.FEED, Genre.RECORD) or unwanted.is_noise(passage):
+        if genre in (Genre.FEED, Genre.RECORD) or noise.is_noise(passage):
             return
         if genre is Genre.BULK:
-            self._ticket(passage)
+            self._commitments.read_ticket(passage)
         elif passage.item.kind not in _SAID_TO_MACHINES:
-            self._commitments(passage)
+            self._commitments.read_message(passage)
             self._answers(passage)
         if passage.second_look:
             return
         if genre is not Genre.BULK:
             self._knowledge(passage)
         plan = logistics.find(passage)
-        if plan and self._wishes.allow(passage.item, plan.text):
+        if plan and self._ignored.allow(passage.item, plan.text):
             self._plans.add(plan, passage)
-
-    def _commitments(self, passage: Passage) -> None:
-        said = clauses(passage, self._batch.owner)
-        updates, used = follow(passage, said, self._loops.within_reach_of(passage))
-        self._found.updates += updates
-        for draft in openings.drafts(passage, said, used, self._batch.owner):
-            self._open(draft.opening(passage), passage, draft.party, asked=not draft.act.promise)
-
-    def _ticket(self, passage: Passage) -> None:
-        loop = tickets.loop_for(passage, self._loops.all)
-        if loop is None:
-            if opening := tickets.assignment(passage, self._batch.owner):
-                self._open(opening, passage, passage.item.author, asked=True)
-        elif loop in self._loops.within_reach_of(passage) and (
-            update := tickets.closure(passage, loop, self._batch.owner)
-        ):
-            loop.apply(update, passage)
-            self._found.updates.append(update)
-
-    def _open(self, opening: Opening, passage: Passage, party: Person, *, asked: bool) -> None:
-        if not passage.second_look and self._wishes.allow(passage.item, opening.text):
-            self._found.commitments.append(self._loops.open(opening, passage, party, asked=asked))
 
     def _answers(self, passage: Passage) -> None:
         for question in tuple(self._questions):
@@ -87,7 +63,7 @@ class _Reading:
                 self._questions.remove(question)
 
     def _knowledge(self, passage: Passage) -> None:
-        item, allow = passage.item, self._wishes.allow
+        item, allow = passage.item, self._ignored.allow
         self._found.facts += [
             f for f in facts.find(passage, self._batch.entries) if allow(item, f.text)
         ]

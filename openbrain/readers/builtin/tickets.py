@@ -5,7 +5,7 @@ import re
 from openbrain.config.settings import Owner
 from openbrain.readers.batch import Passage
 from openbrain.readers.builtin import wording
-from openbrain.readers.builtin.audience import is_called
+from openbrain.readers.builtin.addressees import is_called
 from openbrain.readers.builtin.loops import Loop
 from openbrain.readers.builtin.notation import CAPITAL, pattern, phrases
 from openbrain.readers.proposals import Opening, Update

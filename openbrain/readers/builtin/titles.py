@@ -18,7 +18,9 @@ _AFTERTHOUGHT = either(
     and (I|we)'ll, and (would|wanted|get back to|let you know|let's), [and ](tx|thx|thank(s| you)),
     and let (me|us) know (if|what you think|your thoughts)"""
 )
-_AFTER_A_COMMA = "(which|as|so|and (I|we|it)|I|we|you|it|or|that|if|assuming|coming)"
+_AFTER_A_COMMA = (
+    "(which|as|so|and (I|we|it)|I|we|you|it|or|that|if|assuming|coming|(will|would) you)"
+)
 _END_OF_TASK = pattern(
     rf",? {_AFTERTHOUGHT}\b|, {_AFTER_A_COMMA}\b|;|\(|:?( \w)?\)| (-|–|—)+ |--|—|\.\."
     r"|:? <?(https?|mailto):"
@@ -29,6 +31,7 @@ _PADDING = phrases(
     (later|sometime|early|first thing|ideally|preferably|within)$"""
 )
 _LOOSE_END = pattern(r"(,? (and|or|about|to|at|if|from))*( |\.|,|:|!|\?)*\Z")
+_GREETING = pattern(r"^[(hi|hello|hey) ]_(,|:| ?-+) (?=_ _ _)")
 _PAUSE = re.compile(r",| (?:and|that|which|who|if|so as|based on) ")
 
 # The wiki shows the person and the date beside the title.
@@ -40,7 +43,7 @@ _SENDS_TO_SOMEONE = pattern(
     rf"(?={_THE} )"
 )
 _TIME = r"\d(\d|:)* ?(a\.?m|p\.?m)\.?"
-_TIME_BEFORE = pattern(rf"[either ][(by|at|before) ][{_TIME} |first thing |later |sometime ]\Z")
+_TIME_BEFORE = pattern(rf"\b[either ][(by|at|before) ][{_TIME} |first thing |later |sometime ]\Z")
 _TIME_AFTER = pattern(
     rf"['s( _){{1,2}}][\.? (morning|afternoon|evening|night|am|pm)\b]"
     rf"[,? at (noon|{_TIME}|\d(\d|:)*)]"
@@ -57,9 +60,10 @@ _MEANS_CALL = pattern(r"^give (?P<who>_[ _]) a [quick ](call|ring|buzz|shout)\b"
 
 # What only the rest of the message explains.
 _LACKS_ITS_THING = phrases(
-    """it, them, the attached, (this|that|these|those)($|(?= (to|for|with|and|in|on|out|up|over) )),
+    """it, them, the (attached|following|same),
+    (this|that|these|those)($|(?= (to|for|with|and|in|on|out|up|over) )),
     ^_ to, ^discuss with, ^(call|ring|phone) _[ back| again]$, ^get (me|us) _$,
-    ^_ (him|her)(?= to ), (following|below) (information|details), (information|details) below"""
+    ^_ (him|her)(?= to ), (information|details) below"""
 )
 _POINTS_AWAY = pattern(r" (based on|using) the (following _|_ below|below _)")
 _STANDS_FOR_IT = pattern(
@@ -73,7 +77,7 @@ _ONLY_TALK = pattern(
     r"|(get back|talk|speak) (to|with) _)\Z"
 )
 _DO_IT = pattern(r"^do (it|so|this|that)\b")
-_SUBJECT = re.compile(r" \(.*|(?: about)? “[^”]*”")
+_SUBJECT = re.compile(r" \([^(]*\)$|(?: about)? “[^”]*”")
 
 
 def trimmed(action: str, due: str) -> str:
@@ -91,6 +95,11 @@ def trimmed(action: str, due: str) -> str:
         return text or action
     pauses = [pause.start() for pause in _PAUSE.finditer(text, _WIDTH // 3, _WIDTH)]
     return _LOOSE_END.sub("", text[: pauses[-1]], count=1) if pauses else shorten(text, _WIDTH)
+
+
+def quoted(clause: str) -> str:
+    """The clause itself, for a question or a task that is only implied."""
+    return shorten(_GREETING.sub("", clause).rstrip(" .!:") or clause, _WIDTH)
 
 
 def _undated(action: str, due: str) -> str:
@@ -112,17 +121,26 @@ def is_vague(action: str) -> bool:
 
 
 def with_subject(task: str, subject: str) -> str:
-    """A vague task with the subject line in the place of what it leaves out, or else after it."""
-    about = shorten(re.sub('[“”"]', "", subject.partition(" (")[0]), 60)
-    if not topic(about) - topic(task):
-        return capitalised(task)
+    """A task with the subject in the place of what it leaves out, or else after it."""
+    about = _short(subject)
+    if not topic(about) - topic(task) or not is_vague(task):
+        return beside_subject(task, subject)
     task = capitalised(_DO_IT.sub("handle it", _POINTS_AWAY.sub("", task)))
     if _ONLY_TALK.match(task):
         return f"{task} about “{about}”"
     gap = _STANDS_FOR_IT.match(task) or _LACKS_AN_OBJECT.match(task)
     if gap and (_FITS_ANY_SUBJECT.match(task) or topic(about) & PAPERS):
         return f"{gap['before']} “{about}”{task[gap.end() :]}"
-    return f"{task} ({about})"
+    return beside_subject(task, subject)
+
+
+def beside_subject(text: str, subject: str) -> str:
+    about = _short(subject)
+    return capitalised(f"{text} ({about})" if topic(about) - topic(text) else text)
+
+
+def _short(subject: str) -> str:
+    return shorten(re.sub('[“”"]', "", subject.partition(" (")[0]), 60)
 
 
 def without_subject(title: str) -> str:

@@ -1,139 +1,109 @@
-"""What a clause does to the commitment that it is about."""
+"""What a passage does to a loop that is already open."""
 
+from datetime import timedelta
 from typing import Literal
 
 from openbrain.readers.batch import Passage
-from openbrain.readers.builtin import aftermath, reference, replies
-from openbrain.readers.builtin.acts import Act
-from openbrain.readers.builtin.audience import first_name
+from openbrain.readers.builtin import endings
+from openbrain.readers.builtin.candidate import Candidate
 from openbrain.readers.builtin.clauses import Clause
+from openbrain.readers.builtin.decisions import probability
+from openbrain.readers.builtin.english import PAPERS
 from openbrain.readers.builtin.loops import Loop
-from openbrain.readers.builtin.notation import phrases
-from openbrain.readers.builtin.signals import Signal, gives_credit, refuses, reports
+from openbrain.readers.builtin.reference import Reference
 from openbrain.readers.proposals import Update
 from openbrain.text import deadlines
+from openbrain.wiki.entries import Kind
 
-Change = Literal["accepted", "moved", "done", "dropped", "chased"]
-
-_ON_THE_WAY = phrases(
-    """(I|we)['ve] [just |already ](drafted|checked|reviewed|called|spoke[n]|talked|ordered),
-    (I|we)['ve] [just |already ](printed|scheduled|scanned|cancel[l]ed|added|made|prepared),
-    paid for, (was|were|been) cancel[l]ed"""
-)
-_GONE = phrases("attached, here, sent, submitted, returned, paid(?! for), signed, [e]mailed, fixed")
+DONE, PROBABLY_DONE, ANSWERED = 0.5, 0.2, 0.3
+SAID, PLAINLY_SAID = 0.5, 0.7
+"""How sure the classifier must be of an act that moves a loop, and of one that drops it."""
+_REPLY_TIME = timedelta(days=14)
+"""For this long, a bare "will do" answers a request in its thread."""
 
 
-def follow(
-    passage: Passage, clauses: list[Clause], loops: list[Loop]
-) -> tuple[list[Update], set[Act]]:
-    """The updates to `loops`, and the acts that only repeat or answer one and so open nothing."""
-    updates: list[Update] = []
-    used: set[Act] = set()
-    touched: set[str] = set()
-    for clause in clauses:
-        for loop, change in _effects(passage, clause, clauses, loops, touched):
-            act = clause.act(promise=loop.is_owed_by_author_of(passage))
-            if act and change != "done":
-                used.add(act)
-            if change:
-                due = clause.due if change in ("accepted", "moved") else ""
-                updates.append(Update(cite=[clause.number], id=loop.id, change=change, due=due))
-                loop.apply(updates[-1], passage)
-                touched.add(loop.id)
-    if update := _unspoken(passage, clauses, loops, touched):
-        updates.append(update)
-    return updates, used
-
-
-def _unspoken(
-    passage: Passage, clauses: list[Clause], loops: list[Loop], touched: set[str]
-) -> Update | None:
-    """The reply as a whole may settle the one thing that its author owes in the thread."""
-    owed = [
-        loop
-        for loop in loops
-        if loop.is_owed_by_author_of(passage) and reference.is_a_reply(passage, loop)
-    ]
-    if len(owed) != 1 or owed[0].id in touched:
+def follow(reference: Reference) -> Update | None:
+    loop, ending = reference.loop, endings.ending(reference)
+    if ending is None:
         return None
-    if not (clause := replies.settling(passage, clauses, owed[0])):
-        return None
-    update = Update(cite=[clause.number], id=owed[0].id, change="done")
-    owed[0].apply(update, passage)
-    return update
+    if loop.kind is Kind.REPLY:
+        answered = probability("answered", ending.features) >= ANSWERED
+        return _update(loop, ending.clause, "done") if answered else None
+    chance = probability("done", ending.features)
+    about = _plainly_about(reference)
+    if dropped := _dropped(reference, about):
+        return dropped
+    ahead = next(filter(None, (_still_ahead(reference, clause) for clause in about)), None)
+    if ahead and (ahead.change == "moved" or chance < DONE):
+        return ahead
+    if chance >= DONE and loop.is_between_people_of(reference.passage) and not ending.is_doubtful:
+        return _update(loop, ending.clause, "done")
+    if chance >= PROBABLY_DONE and loop.kind is Kind.COMMITMENT and not loop.probably_done:
+        return _update(loop, ending.clause, "probably_done")
+    return None
 
 
-def _effects(
-    passage: Passage, clause: Clause, clauses: list[Clause], loops: list[Loop], touched: set[str]
-) -> list[tuple[Loop, Change | None]]:
-    loops = [loop for loop in loops if loop.open]
-    if named := reference.named(passage, clause, loops):
-        same = (loop for loop in named if not reference.is_another_task(passage, clause, loop))
-        return [(loop, _change(passage, clause, clauses, loop, named=True)) for loop in same]
-    implied: list[tuple[Loop, Change | None]] = [
-        (loop, change)
-        for loop in loops
-        if loop.is_in_thread_of(passage)
-        and (change := _change(passage, clause, clauses, loop, named=False))
-        and reference.may_imply(passage, clause, clauses, loop, touched=loop.id in touched)
-    ]
-    # "Will do" agrees to all that was asked. "Done" is unclear unless only one thing was.
-    agrees = implied and all(change == "accepted" for _, change in implied) and not clause.due
-    return implied if agrees or len(implied) == 1 else []
+def repeated(loop: Loop, candidate: Candidate, passage: Passage) -> Update:
+    """What it does to a loop that it is promised or asked for again."""
+    due = candidate.task.due if _is_a_new_day(candidate.task.due, loop, passage) else ""
+    if candidate.promise and loop.asked:
+        return Update(cite=candidate.cite, id=loop.id, change="accepted", due=due)
+    return Update(cite=candidate.cite, id=loop.id, change="moved" if due else "chased", due=due)
 
 
-def _change(
-    passage: Passage, clause: Clause, clauses: list[Clause], loop: Loop, *, named: bool
-) -> Change | None:
-    day = deadlines.resolve(clause.due, passage.item.at)
-    new_day = day is not None and day != loop.due and day >= passage.item.at.date()
-    if loop.is_in_thread_of(passage) and aftermath.recalls_the_call(clause, loop):
-        return "done"
-    if not loop.is_owed_by_author_of(passage):
-        return _by_creditor(passage, clause, loop, new_day=new_day)
-    heard = loop.is_in_thread_of(passage) or replies.gives_a_verdict(clause, loop)
-    if heard and replies.answers(clause, loop, named=named):
-        return "done"
-    change = _by_debtor(clause, loop, new_day=new_day, named=named)
-    if change == "dropped" and any(Signal.POSTPONED in c.signals and c.due for c in clauses):
-        return None  # "I can't do Monday, but Friday works."
-    return change
-
-
-def _by_debtor(clause: Clause, loop: Loop, *, new_day: bool, named: bool) -> Change | None:
-    promises = clause.act(promise=True) is not None
-    postpones = Signal.POSTPONED in clause.signals and new_day
-    if not (promises or postpones):
-        if refuses(clause.text, loop.verb_as_written):
-            return "dropped"
-        delivers = Signal.DELIVERED in clause.signals and not _only_prepares(clause, loop)
-        if delivers or reports(clause.text, loop.verb_as_written):
-            return "done"
-        if Signal.DECLINED in clause.signals:
-            return "dropped"
-    dated = named and new_day and not clause.text.endswith("?")
-    agrees = Signal.ACCEPTED in clause.signals or (dated and Signal.PENDING not in clause.signals)
-    if loop.asked and (promises or postpones or agrees):
-        return "accepted"
-    expects = (promises and new_day) or (dated and replies.looks_ahead(clause.text))
-    return "moved" if postpones or expects else None
-
-
-def _only_prepares(clause: Clause, loop: Loop) -> bool:
-    """An invoice that has been drafted has not been sent."""
-    return bool(
-        loop.is_a_delivery and _ON_THE_WAY.search(clause.text) and not _GONE.search(clause.text)
+def _plainly_about(reference: Reference) -> list[Clause]:
+    """The clauses that can hardly be about anything else."""
+    loop, passage = reference.loop, reference.passage
+    if not loop.is_between_people_of(passage):
+        return []
+    if not loop.is_in_thread_of(passage):
+        things = loop.things - PAPERS
+        return [c for c in reference.named if len(c.topic & things) >= min(2, len(things))]
+    if passage.item.at.date() - loop.heard > _REPLY_TIME:
+        return list(reference.named)
+    # "Will do" agrees to all that was asked. Anything else is unclear unless only one thing was.
+    implied = (
+        c
+        for c in reference.unnamed
+        if not reference.rivals or (c.acts.accept >= SAID and not c.due)
     )
+    return sorted((*reference.named, *implied), key=lambda clause: not clause.due)
 
 
-def _by_creditor(passage: Passage, clause: Clause, loop: Loop, *, new_day: bool) -> Change | None:
-    asks = clause.act(promise=False) is not None
-    if new_day and (asks or Signal.POSTPONED in clause.signals):
-        return "moved"
-    if Signal.CANCELLED in clause.signals or aftermath.is_not_wanted(clause, loop):
-        return "dropped"
-    if asks or Signal.CHASED in clause.signals:
-        return "chased"
-    noted = not passage.item.to and gives_credit(clause.text, first_name(loop.party))
-    received = Signal.RECEIVED in clause.signals or aftermath.is_in_hand(clause, loop)
-    return "done" if noted or received else None
+def _dropped(reference: Reference, about: list[Clause]) -> Update | None:
+    loop = reference.loop
+    act = "decline" if loop.is_owed_by_author_of(reference.passage) else "cancel"
+    for clause in about:
+        if getattr(clause.acts, act) >= PLAINLY_SAID:
+            # "I can't do Monday, but Friday works."
+            others = (c.acts for c in about if c is not clause and c.due)
+            if not any(max(acts.postpone, acts.accept, acts.promise) >= SAID for acts in others):
+                return _update(loop, clause, "dropped")
+    return None
+
+
+def _still_ahead(reference: Reference, clause: Clause) -> Update | None:
+    loop, acts = reference.loop, clause.acts
+    debtor = loop.is_owed_by_author_of(reference.passage)
+    dated = _is_a_new_day(clause.due, loop, reference.passage)
+    if dated and max(acts.postpone, acts.accept * debtor) >= SAID:
+        change: Literal["accepted", "moved"] = "accepted" if debtor and loop.asked else "moved"
+        return Update(cite=[clause.number], id=loop.id, change=change, due=clause.due)
+    if debtor and loop.asked and acts.accept >= SAID:
+        return _update(loop, clause, "accepted")
+    if not debtor and acts.chase >= SAID:
+        return _update(loop, clause, "chased")
+    return None
+
+
+def _is_a_new_day(wording: str, loop: Loop, passage: Passage) -> bool:
+    day = deadlines.resolve(wording, passage.item.at)
+    return day is not None and day != loop.due and day >= passage.item.at.date()
+
+
+def _update(
+    loop: Loop,
+    clause: Clause,
+    change: Literal["accepted", "done", "probably_done", "dropped", "chased"],
+) -> Update:
+    return Update(cite=[clause.number], id=loop.id, change=change)

@@ -54,7 +54,7 @@ class _Rule:
         return self.stems <= keywords(f"{item.author.name} {sender} {about}")
 
 
-class Wishes:
+class Ignored:
     def __init__(self, brief: str, goal: str) -> None:
         self._rules: list[_Rule] = []
         self._rejected: list[str] = []

@@ -1,4 +1,4 @@
-"""Who a sentence is said to, and how much it takes for it to bind the owner."""
+"""Who a sentence is said to."""
 
 import re
 from collections.abc import Iterator
@@ -8,14 +8,10 @@ from functools import lru_cache
 from openbrain.access.trust import Trust
 from openbrain.config.settings import Owner
 from openbrain.readers.batch import Passage
-from openbrain.readers.builtin.acts import CLEAR, DATED
 from openbrain.readers.builtin.english import TASK_VERBS
 from openbrain.readers.builtin.notation import phrases
 from openbrain.sources.item import Person
 from openbrain.text.words import STOP_WORDS, words
-
-_CROWD = 4
-"""From this many other recipients on, an undated request is an announcement."""
 
 _NAME = r"[^\W\d_][\w'.-]*\w"
 _NAMES = rf"{_NAME}(?: {_NAME})?(?:(?: ?[/&] ?|,? and ){_NAME}){{0,3}}"
@@ -42,9 +38,12 @@ def _words(name: str) -> tuple[str, ...]:
 
 
 def first_name(person: Person) -> str:
-    """ "Ann" for "Ann Lee" and for "Lee, Ann"."""
+    """ "Ann" for "Ann Lee", for "Lee, Ann" and for ann.lee@mill.example."""
     given = re.findall(r"[^\W\d_][\w-]+(?![\w.@])", person.name.rpartition(",")[2])
-    return given[0] if given and "@" not in person.name else ""
+    if given and "@" not in person.name:
+        return str(given[0])
+    dotted = re.match(r"([a-z]{3,})\.[a-z]{2,}@", person.address)
+    return dotted[1].capitalize() if dotted else ""
 
 
 def is_called(person: Person, name: str) -> bool:
@@ -60,13 +59,14 @@ def is_called(person: Person, name: str) -> bool:
 
 @dataclass(frozen=True)
 class Address:
-    other: Person | None
-    """Whom the owner deals with here: the author, or the one whom the owner is talking to."""
-    bar: int | None
-    """The weight that an act needs, or None if this is said between other people."""
+    others: tuple[Person, ...]
+    """Whom the owner deals with here: the author, or those whom the owner is talking to."""
+    binds: bool
+    """False if this is said between other people."""
+    by_name: bool
 
 
-class Audience:
+class Addressees:
     """Follows a passage sentence by sentence, since a name holds until the next one."""
 
     def __init__(self, passage: Passage, owner: Owner) -> None:
@@ -84,11 +84,10 @@ class Audience:
             self._named = []
         elif named := list(self._names_in(sentence)):
             self._named = named
-        bar = CLEAR + DATED if not self._named and len(self._to) >= _CROWD else CLEAR
         if self._by_owner:
-            return Address(next(iter(self._named or self._to), None), bar)
+            return Address(tuple(self._named or self._to), True, bool(self._named))
         for_owner = self._owner in self._named if self._named else self._to_owner
-        return Address(self._author, bar if for_owner else None)
+        return Address((self._author,), for_owner, bool(self._named))
 
     def _names_in(self, sentence: str) -> Iterator[Person]:
         people = self._others if self._by_owner else [self._owner, *self._others]
@@ -103,7 +102,12 @@ class Audience:
 
 
 def _is_owner(person: Person, owner: Owner) -> bool:
-    return owner.has_address(person.address) or _words(person.name) == _words(owner.name)
+    """Also under an address that they never named, such as alee@ for Ann Lee."""
+    own, local = _words(owner.name), "".join(_words(person.address.partition("@")[0]))
+    if owner.has_address(person.address) or _words(person.name) == own:
+        return True
+    forms = (own[0][0] + own[-1], own[0] + own[-1]) if len(own) > 1 and not person.name else ()
+    return any(local == form or (len(local) > 6 and form.startswith(local)) for form in forms)
 
 
 def _is_called_upon(name: str, sentence: str) -> bool:

@@ -1,0 +1,141 @@
+"""The evidence that a passage finishes a commitment, or answers a question."""
+
+import math
+from typing import NamedTuple
+
+from openbrain.access.trust import Trust
+from openbrain.readers.builtin.clauses import Clause
+from openbrain.readers.builtin.decisions import Features, odds
+from openbrain.readers.builtin.english import PAPERS, documents, task_verb, topic
+from openbrain.readers.builtin.notation import phrases
+from openbrain.readers.builtin.reference import Reference, has_another_number
+from openbrain.sources.item import Genre
+from openbrain.text.words import words
+
+_ANY_ENDING = PAPERS | topic(
+    """done sent finished completed handled sorted taken ready enclosed attaching finally sorry
+    received arrived promised requested delay below folder drive shared perfect latest revised
+    uploaded portal emailed left desk inbox signed completed"""
+)
+"""Words that any delivery might have, and that name no other thing."""
+_HANDING_OVER = "attach send do finish complete upload email forward share put drop request ask"
+_NOT_QUITE = phrases(
+    r"""\w+n't, not, once, when, if, until, wish, hope, wrong, half, part of, except, almost,
+    nearly, so far, yet, started"""
+)
+_DOUBTS = (
+    *("hedged", "delivers another thing", "another number", "of another kind"),
+    *("delivery: another deed", "somebody else's deed", "nothing final"),
+)
+
+
+class Ending(NamedTuple):
+    clause: Clause
+    """The one that most looks like the end."""
+    features: Features
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether its words may well mean something else, however good the circumstances."""
+        return any(self.features[doubt] > 0.5 for doubt in _DOUBTS)
+
+
+def ending(reference: Reference) -> Ending | None:
+    if not reference.clauses:
+        return None
+    clause = max(reference.clauses, key=lambda c: _finality(c) * (2 if c in reference.named else 1))
+    shared = _said(reference, clause) | _matter(reference, clause) | _outlook(reference)
+    # The same words mean more from the debtor in the thread than from anybody elsewhere.
+    place = situation(reference)
+    return Ending(clause, shared | {f"{place}: {k}": v for k, v in shared.items()} | {place: 1})
+
+
+def situation(reference: Reference) -> str:
+    loop, passage = reference.loop, reference.passage
+    where = "in thread" if loop.is_in_thread_of(passage) else "elsewhere"
+    if not loop.is_between_people_of(passage):
+        return f"third person {where}"
+    return f"{'debtor' if loop.is_owed_by_author_of(passage) else 'creditor'} {where}"
+
+
+def _finality(clause: Clause) -> float:
+    return clause.acts.closes + max(clause.acts.deliver, clause.acts.receive)
+
+
+def _said(reference: Reference, clause: Clause) -> Features:
+    loop, acts, item = reference.loop, clause.acts, reference.passage.item
+    file = bool(documents(item.attachments))
+    size = math.log1p(min(40, sum(len(c.topic) for c in reference.clauses)))
+    deeds = {verb for word in words(clause.text) if (verb := task_verb(word)) not in ("", word)}
+    another_deed = bool(deeds) and deeds.isdisjoint((loop.verb, *_HANDING_OVER.split()))
+    return {
+        "closes": odds(max(acts.closes, 0.7 * file - acts.pending)),  # A file says "here it is".
+        "deliver": acts.deliver,
+        "receive": acts.receive,
+        "did it": (loop.verb in deeds) * acts.closes,
+        "file": file,
+        "size": size / 2,
+        "hedged": bool(_NOT_QUITE.search(clause.text)) and not loop.wants_words,
+        "another deed": another_deed,
+        "nothing final": _finality(clause) < 0.2 and not (loop.wants_words or item.attachments),
+        "delivery: another deed": another_deed and loop.is_a_delivery and acts.receive < 0.5,
+        "somebody else's deed": item.genre is Genre.DOCUMENT
+        and not (loop.mine or loop.names & topic(clause.text) or acts.receive > 0.5),
+        "wants words": loop.wants_words,
+        "wants words: size": loop.wants_words * size / 2,
+        "delivery": loop.is_a_delivery,
+        "delivery: deliver": loop.is_a_delivery * acts.deliver,
+        "talk": loop.is_a_talk,
+        "only asked": loop.asked,
+        "mine": loop.mine,
+    }
+
+
+def _matter(reference: Reference, clause: Clause) -> Features:
+    """Whether it is the same thing, between the same people, in good time."""
+    loop, item = reference.loop, reference.passage.item
+    named = clause in reference.named
+    subject = topic(item.title)
+    files = topic(" ".join(item.attachments))
+    said = frozenset[str]().union(subject, *(c.topic for c in reference.clauses))
+    other_things = clause.topic - loop.words - subject - _ANY_ENDING
+    days = (item.at.date() - loop.heard).days
+    return {
+        "named": named,
+        "named, closes": named * clause.acts.closes,
+        "share in clause": _share(loop.things, clause.topic | files),
+        "share in clause, closes": _share(loop.things, clause.topic | files) * clause.acts.closes,
+        "share in message": _share(loop.words, said),
+        "words in message": math.log1p(len(loop.words & said - PAPERS)),
+        "share of subject": _share(subject, loop.words),
+        "delivers another thing": (not named and not loop.is_vague and len(other_things) > 1)
+        * max(clause.acts.deliver, clause.acts.closes - clause.acts.receive),
+        "of another kind": not loop.is_in_thread_of(reference.passage)
+        and _is_of_another_kind(loop.things, said | files, other_things | files - loop.words),
+        "quotes it": bool(loop.quote) and _share(topic(loop.quote), topic(item.quoted[:1500])) == 1,
+        "another number": has_another_number(clause.text, loop),
+        "unnamed among rivals": not named and reference.rivals > 0,
+        "vague": loop.is_vague,
+        "in copy only": reference.passage.trust is Trust.OWNER
+        and loop.is_with(*item.cc)
+        and not loop.is_with(*item.to),
+        "names the party": bool(loop.names & topic(clause.text)),
+        "days": math.log1p(min(max(days, 0), 90)) / 2,
+    }
+
+
+def _outlook(reference: Reference) -> Features:
+    """What else the message says, which may show that the work is still ahead."""
+    return {
+        f"also {act}": max(getattr(clause.acts, act) for clause in reference.clauses)
+        for act in ("promise", "request", "question", "accept", "postpone", "pending", "chase")
+    }
+
+
+def _share(wanted: frozenset[str], found: frozenset[str]) -> float:
+    return min(1, len(wanted & found) / min(len(wanted), 5)) if wanted else 0
+
+
+def _is_of_another_kind(wanted: frozenset[str], said: frozenset[str], more: frozenset[str]) -> bool:
+    """The travel budget is not the marketing budget: each has a word that the other lacks."""
+    return len(wanted) <= 3 and bool(wanted - said - PAPERS) and bool(more - _ANY_ENDING)

@@ -1,0 +1,158 @@
+"""The words of a promise or request that say what is to be done, and by when.
+
+The classifier has decided that there is a task. These frames only find where it starts.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from openbrain.readers.builtin.english import is_task_verb, task_verb
+from openbrain.readers.builtin.notation import either, pattern, phrases
+from openbrain.text import deadlines
+
+
+class Errand(NamedTuple):
+    action: str
+    """It begins with a verb, unless no frame fitted and it is the whole clause."""
+    due: str
+    framed: bool = True
+
+
+_FILLER = either(
+    r"""please, pls, plz, kindly, also, just, then, now, still, first, maybe, perhaps, both, all,
+    guys, um, uh, like(?=,), you know(?=,), (?!(app|rep|supp|comp)ly)\w+ly,
+    go ahead and, (try|be sure) (to|and), make sure (to|you),
+    (attempt|remember|plan|aim|need|have|like|want|going) to, (don't|not) forget to, do my best to,
+    be (able|willing|happy|glad|kind enough|so (kind|good) as) to, do me a favo[u]r and,
+    (take|have|find|make) [a |the |some ](moment|minute|few minutes|time) (to|and),
+    at your [earliest ]convenience, (when|if) you (get|have) (a _|time), see if (I|we|you) can,
+    (mind|consider|be (up for|open to|interested in))(?= \w+ing)"""
+)
+_DO = rf",? ({_FILLER},? ){{0,4}}(?P<action>(?!\d)\w.*)"
+_THING = "(?P<action>.+)"
+_THE = "(the|your|a|an|those|these|that|this|some|all|both|two|three|his|her|their)"
+_START = r"(^|(?<=,|;|:|\() ?|(?<=-|–|—) |\b(and|so|but|then|also) )"
+_SUBJECT = r"(?P<action>(the|your|my|our|this|these|it|they|all|both)\b((?!,|:).){0,70}?)"
+_DEED = r"(?P<deed>\w+ed|sent|paid|done|written)\b"
+_YOUR_SAY = r"your (?P<deed>review|comments|feedback|input|thoughts|signature|approval|sign-off|ok)"
+_WANTS = either(
+    """need, needs, want, (like|love|appreciate)[ to (have|get|see|receive)| \\w+ing],
+    (help|helpful|great|good|useful|possible) to (have|get|see), (waiting (for|on)|missing),
+    (can|could|may) (I|we) [please ](get|have|see), look forward to receiving, grateful for"""
+)
+_WILL = either(
+    r"""(I|we|my _|our _)[ also]('ll| shall| can| could| should), ill, (and|^) ?(will|gonna),
+    (I|we)('m|'re) (going|planning|aiming|hoping|supposed|happy) to, (I'm|we're) gonna, let me,
+    (I|we) [still ](plan|intend|aim|hope|expect|promise[d]|agreed|need|have|want) to, I'd,
+    ^(planning|aiming|hoping|going|happy) to, I'm working on, (I'm|we're)(?= \w+ing), action to"""
+)
+_ASKS = either(
+    """(can|could|would|will|might) (you and _|you or _|your _|(one|either) of you|you|u|someone),
+    please, pls, plz, kindly, you( can| could| might| should| must|'d|'ll), you to, why don't you,
+    (do you |^)mind, (possible(?! to get)|time|chance|reminder|able|ok|okay|willing) to,
+    you said you'd,
+    (don't forget|remember|be sure|you need|you were going) to, make sure (you|to), (if|that) you"""
+)
+# Each frame comes with the verb that makes an action of a thing.
+_PROMISES = (
+    (rf"\b{_WILL}{_DO}", ""),
+    (rf"\bI [still ](owe|promised) you {_THING}", "send"),
+    (rf"(\byou('ll| should) (have|get|receive)|{_START}[you can ]expect) {_THING}", "send"),
+    (
+        rf"{_START}{_SUBJECT}('ll| should) (be (with you|ready|sent)|follow|reach you|go out)",
+        "send",
+    ),
+    (r"^(?P<action>_( _){0,4}) (to follow(?! up)|coming)\b", "send"),
+)
+_REQUESTS = (
+    (rf"\b{_ASKS}{_DO}", ""),
+    (rf"\b{_SUBJECT}[ (could|can|must|should|(needs?|has|have) to)] be {_DEED}", ""),
+    (rf"\bneed {_SUBJECT} {_DEED}", ""),
+    (rf"\b(attached|enclosed|here)[ is| are|'s|[ please] find] {_SUBJECT} for {_YOUR_SAY}", ""),
+    (rf"\bfor {_YOUR_SAY},? (is|are|[please ]find) {_THING}", ""),
+    (
+        rf"^{_SUBJECT} [is |are ](needs?|requires?|awaiting|(waiting|ready) (for|on)) {_YOUR_SAY}",
+        "",
+    ),
+    (rf"\b(need |^){_YOUR_SAY} [is (needed|required) ](on|for|of) (?!.*appreciated){_THING}", ""),
+    (r"\b(need|appreciate) your (?P<action>(help|\w+ing) .+)", ""),
+    (rf"\b(need|like|want) to know {_THING}", "let me know"),
+    (rf"\b{_WANTS} [from you ][is ](?={_THE} ){_THING}", "send"),
+    (
+        r"(^|forget )(?P<action>(your|the) ...) ((is|are) [over]due|would be [_ ]appreciated)",
+        "send",
+    ),
+)
+_FRAMES = {
+    promise: [(pattern(rule), verb) for rule, verb in frames]
+    for promise, frames in ((True, _PROMISES), (False, _REQUESTS))
+}
+
+_BARE = pattern(rf"{_START}[{_FILLER},? ](?=(?P<action>_ .*|_$))")
+"""With no frame, only a known verb shows a task: "Sending the map", "…, so order the gravel"."""
+
+_NO_ACTION = phrases(
+    r"""^(the|an?|my|our|your|this|that|I|we|you|it|and|or|if|for|to|in|on|at|as|is|are|with|not),
+    ^(be|see(?! (if|whether|about))|note|find (the |my )?(attached|enclosed)|need|want|like|think),
+    ^(can|could|would|will|do you|how|what|who|there), ^(get|have) (a (chance|moment|minute)|time),
+    ^have (any|questions), ^(let (me|us) know|call|contact) ...(if you have|any questions)"""
+)
+_IS_ONE_HERE = phrases("^(have (?!to|any|been|no)_|go (over|through)|see (if|whether)|touch base)")
+_HAS_AN_OBJECT = phrases("^_ (me|us|it|them|the|your|my|our|an?|this|these|both|up|out|to|with)")
+_INFLECTED = pattern(r"[be ](?P<form>\w{2,}(ing|ed))\b")
+_ARTICLE = phrases("^(the|your|my|our|a|an|this|that|these|it)")
+_ANOTHER_EVENT = pattern(
+    r"\((?!by|before|due|no later)(_ ){2}((?!\)).)*\)"
+    r"|(?<!if )\b(I|we|you|he|she|they) (\w\w+ed(?<!need)|sent|spoke|met|had)[ _] on _[ \d+]"
+)
+"""An aside or a look back, whose date is no deadline: "the list that we discussed on Friday"."""
+_CONDITION = phrases("if, unless, in case, assuming")
+
+
+def find(clause: str, *, promise: bool) -> Errand:
+    """The first action with a known verb or, failing that, the first with any."""
+    found = list(_framed(clause, promise))
+    best = max(found, key=lambda row: row[2], default=None)
+    if best is None:
+        return Errand(clause, _due(clause, 0), framed=False)
+    return Errand(best[0], _due(clause, best[1]))
+
+
+def _framed(clause: str, promise: bool) -> Iterator[tuple[str, int, bool]]:
+    """Each action, where its frame starts, and whether its verb is known."""
+    for frame, verb in _FRAMES[promise]:
+        start = 0
+        while start < len(clause) and (match := frame.search(clause, start)):
+            start = max(match.start("action"), match.start()) + 1
+            deed = match.groupdict().get("deed")
+            action = _action(match["action"], task_verb(deed) if deed else verb)
+            if not _NO_ACTION.match(action):
+                yield action, match.start(), _has_a_known_verb(action)
+    for match in _BARE.finditer(clause):
+        action = match["action"]
+        if match.start() == 0 and action.partition(" ")[0].endswith("ing"):
+            action = _action(action, "")
+        ordered = match.start() == 0 or _HAS_AN_OBJECT.match(action)
+        if ordered and _has_a_known_verb(action) and not _NO_ACTION.match(action):
+            yield action, match.start(), True
+
+
+def _has_a_known_verb(action: str) -> bool:
+    return is_task_verb(action.split()[0]) or bool(_IS_ONE_HERE.match(action))
+
+
+def _action(words: str, verb: str) -> str:
+    inflected = _INFLECTED.match(words)
+    if inflected and not is_task_verb(inflected["form"]) and (root := task_verb(inflected["form"])):
+        return root + words[inflected.end() :]
+    if verb:
+        return f"{verb} {words[0].lower() + words[1:] if _ARTICLE.match(words) else words}"
+    return words
+
+
+def _due(clause: str, start: int) -> str:
+    before = clause[:start]
+    due = deadlines.find(_ANOTHER_EVENT.sub(";", clause[start:]))
+    if not due and len(before.split()) <= 4 and not _CONDITION.search(before):
+        return deadlines.find(before)
+    return due
