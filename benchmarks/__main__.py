@@ -2,7 +2,7 @@
 
     python -m benchmarks [SHARED]
 
-SHARED holds the labelled data in `data/` and its scorer in `tools/`. Without it, the figures that
+SHARED holds the labelled data in `data/`. Without it, the figures that
 need labels are left out.
 """
 
@@ -15,17 +15,13 @@ shared = Path(sys.argv[1] if sys.argv[1:] else "../shared")
 commands: list[list[object]] = [
     ["-m", f"benchmarks.{name}"] for name in ("scale", "search", "web", "nights", "parsers")
 ]
+commands.append(["-m", "benchmarks.accuracy"])
 commands.append(["-m", "tests.faults.killing", 200])
 if shared.is_dir():
-    commands += [
-        [shared / "tools" / "score.py", gold, "--nightly"]
-        for gold in sorted(shared.glob("data/*/gold.json"))
-    ]
-    commands.append(["-m", "benchmarks.reader", shared / "data"])
     commands.append(["-m", "benchmarks.real_mail", shared / "data" / "mail-enron-training"])
     commands.append(["-m", "benchmarks.recall", shared / "data" / "locomo-1-5.json"])
 
-# The scorer calls `openbrain`, which lies beside this interpreter.
+# Some call `openbrain`, which lies beside this interpreter.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 for command in commands:
     print("\n$ python", *command, flush=True)
