@@ -24,6 +24,7 @@ from openbrain.sources import Item, Skip, imported
 from openbrain.transfer import formats, merge_settings, merge_wiki
 from openbrain.transfer.merge_items import ItemMerge
 from openbrain.transfer.own_format import Export
+from openbrain.views.sketches import sketch_new
 from openbrain.wiki import tombstones
 from openbrain.wiki.forgotten import text_left
 from openbrain.wiki.ledger import Ledger
@@ -147,6 +148,7 @@ def _merge_brain(workspace: Workspace, export: Export, progress: Progress) -> Im
             removal.carry_out(workspace, ours, removal.survey(workspace, ours, before))
         items = ItemMerge(workspace, ours.ledger)
         items.add(export.histories())
+        sketch_new(archive)  # or the pages of people and projects would be rewritten as empty
         theirs = merge_wiki.less_forgotten(theirs, ours.ledger, items.forgotten)
         entries = merge_wiki.merge(ours, theirs, before.all("edited"))
         # Before the items are committed, so that what is private is never there unmarked.

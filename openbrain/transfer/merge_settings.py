@@ -81,13 +81,12 @@ def notices(ours: Settings, theirs: Settings) -> list[str]:
 
 
 def _paused(source: Source) -> str:
-    if left_out := [key for key, value in source.options.items() if REDACTED in value]:
-        return (
-            f"The source {source.name} is paused, and the export left out its secret. Run "
-            f"`openbrain source edit {source.name} --set {left_out[0]}=...`, then resume it."
-        )
     options = "".join(f", {key}={value}" for key, value in source.options.items())
+    left_out = " ".join(
+        f"--set {k}=..." for k, value in source.options.items() if REDACTED in value
+    )
+    edit = f"put its secret back with `openbrain source edit {source.name} {left_out}` and "
     return (
         f"The source {source.name} ({source.kind}{options}) is paused. "
-        f"If that is right, run `openbrain source resume {source.name}`."
+        f"If that is right, {edit if left_out else ''}run `openbrain source resume {source.name}`."
     )

@@ -106,9 +106,14 @@ def decoded(row: SketchRow) -> Sketch:
     return _DECODER.decode(row.sketch)
 
 
+def sketched_revision(archive: Archive) -> int:
+    """Return the revision of the archive up to which every item has its sketch and traits."""
+    return int(archive.note(_CURSOR) or 0)
+
+
 def sketch_new(archive: Archive) -> list[Arrival]:
     """Sketch every item that has come or changed since the last time, and return those."""
-    revision, followed = archive.items.revision(), int(archive.note(_CURSOR) or 0)
+    revision, followed = archive.items.revision(), sketched_revision(archive)
     arrivals: list[Arrival] = []
     if revision == followed:
         return []

@@ -13,6 +13,7 @@ from openbrain.views.people.names import firm_domain, lookup_key
 from openbrain.views.projects.definitions import projects_in
 from openbrain.views.projects.page import DETAILS, PEOPLE, last_news
 from openbrain.views.regions import facts_as_of, lines_in, links_in, refs_in, show
+from openbrain.views.sketches import sketched_revision
 from openbrain.wiki import layout, relations
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
@@ -68,7 +69,7 @@ def turn_back(workspace: Workspace, draft: Draft, path: str, day: date) -> None:
 def _write_profiles(workspace: Workspace, draft: Draft, people: People, paths: list[str]) -> None:
     archive, now = workspace.archive, workspace.settings.now()
     seen, before = json.loads(archive.note(_WRITTEN) or "[0, {}]")
-    revision = archive.items.revision()
+    revision = sketched_revision(archive)
     touched = archive.traits.touched(seen) if before and revision != seen else set()
 
     def state(path: str) -> str:
