@@ -70,7 +70,8 @@ def health(workspace: Workspace, draft: Draft) -> HealthReport:
         failures += _failed_run(last, ended, unread, told=bool(told))
     failures += failed_chores(workspace)
     delays = list(_delays(workspace, last, ended, unread))
-    notes = [] if failures or delays else list(_notes(workspace, last, unread))
+    only_syncs = not settings.sources and bool(draft.ledger.all("remote"))
+    notes = [] if failures or delays or only_syncs else list(_notes(workspace, last, unread))
     if last and ended == "running":
         left = f" {_unread(unread)} so far." if unread else ""
         notes = [f"A run has been in progress since {last.started:%H:%M}.{left}"]
@@ -80,7 +81,7 @@ def health(workspace: Workspace, draft: Draft) -> HealthReport:
         "failed": failures,
         "running": ended == "running",
         "behind": delays or unread,
-        "new": last is None or not settings.sources,
+        "new": not (only_syncs or (last and settings.sources)),
         "stale": notes,
         "ok": True,
     }
