@@ -26,6 +26,7 @@ from .api import HITS_PER_PAGE, MAX_PAGES, HackerNewsApi, HackerNewsPost
 
 INDEXING_DELAY = 6 * 3600
 OPEN_FOR_REPLIES = 14 * 86_400
+LOOKED_UP = 20
 
 FeedName = Literal["top", "new", "best", "ask", "show", "job", "none"]
 
@@ -71,6 +72,10 @@ class HackerNews:
         for query in self._options.queries[:1]:
             found.append(f"{self._api.search(query, 0, 0, 0).total} hits for {query!r}")
         return f"Found {', '.join(found) or 'nothing'}."
+
+    def look_up(self, query: str) -> list[Item | Skip]:
+        """The newest stories for a question of the owner's, however old."""
+        return self._items(self._api.search(query, 0, 0, 0).posts[:LOOKED_UP])
 
     def _feeds(self, cursor: Mapping[str, str], given: set[str]) -> Iterator[Page]:
         """A story's place on a list is what is new, so its age does not matter here."""

@@ -131,6 +131,10 @@ class Web:
             [Lead(result.url, one_line(result.title or result.url)) for result in results],
         )
 
+    def look_up(self, query: str) -> list[Item]:
+        """The results for a question of the owner's, however old."""
+        return [self._item(result) for result in self._results(query, "any") or []]
+
     def open(self, lead: str) -> Found:
         """Read a page. Its links are no leads: a stranger's address could carry data away."""
         if lead not in self._leads:

@@ -25,7 +25,7 @@ class Verdict(StrEnum):
 
 
 def loops_to_review(workspace: Workspace, prefixes: Sequence[str] = ()) -> list[Entry]:
-    """Those named, or else the probably done, today's candidates, the replies and the old loops."""
+    """Those named, or else the probably done, leads, today's candidates, replies and old loops."""
     draft = read_intact(workspace, layout.COMMITMENTS)
     if prefixes:
         kinds = (Kind.COMMITMENT, Kind.REPLY, Kind.CANDIDATE)
@@ -39,7 +39,8 @@ def loops_to_review(workspace: Workspace, prefixes: Sequence[str] = ()) -> list[
     old.sort(key=lambda e: (not e.archived, last_active(e, draft), e.id), reverse=True)
     doubted = (entry for entry in awake if entry.probably_done)
     replies = (entry for entry in awake if entry.kind is Kind.REPLY)
-    return list(dict.fromkeys([*doubted, *candidates.offered(draft), *replies, *old]))
+    led = (entry for entry in awake if entry.leads)
+    return list(dict.fromkeys([*doubted, *led, *candidates.offered(draft), *replies, *old]))
 
 
 def probably_done(workspace: Workspace) -> list[Entry]:

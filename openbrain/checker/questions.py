@@ -58,4 +58,6 @@ def answer(case: Case, proposal: Answer) -> None:
     settled = question.answer or question.status is not Status.OPEN
     if settled or case.draft.ledger.edited(question.id, "answer"):
         raise Redundant("the question is settled already")
-    case.keep(replace(case.supported(question, cited.evidence), answer=text))
+    # Dated today, it stays in sight as answered however old its evidence is.
+    answered = replace(question, answer=text, leads=(), on=case.batch.today)
+    case.keep(case.supported(answered, cited.evidence))

@@ -26,7 +26,7 @@ MENU = {
         "replies draft": "replies",
         "add edit": "compose",
         "done drop snooze wake keep dismiss reopen": "settle",
-        "questions answer": "questions",
+        "questions answer accept": "questions",
     },
     "Memory": {
         "projects project": "projects",

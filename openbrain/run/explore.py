@@ -17,6 +17,7 @@ ROUNDS = 3
 CALLS_A_ROUND = 3
 """Of each tool, so a session makes at most 18."""
 LEADS_SHOWN = 15
+NOT_OWN_WORDS = "a public query needs the owner's own words"
 
 
 class ExploreStep(BaseModel):
@@ -56,9 +57,7 @@ def explore(
             elif allowed := public_query(query, [goal, *questions]):
                 results.append(connector.search(allowed))
             else:
-                refuse(
-                    f"search: {shorten(query, 200)}", "a public query needs the owner's own words"
-                )
+                refuse(f"search: {shorten(query, 200)}", NOT_OWN_WORDS)
         opened = [name for name in step.open[:CALLS_A_ROUND] if name in leads and name not in asked]
         asked.update(opened)
         results += (connector.open(leads[name]) for name in opened)

@@ -5,7 +5,7 @@ import shutil
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,8 +23,9 @@ from openbrain.run.consolidate import consolidate
 from openbrain.run.gather import Intake, connector_errors, follow_settings
 from openbrain.run.logs import logging_to
 from openbrain.run.outcome import conclude, recorded_run
-from openbrain.run.read import SessionRunner, SourceVisit
+from openbrain.run.read import SessionRunner
 from openbrain.run.report import RunReport, SourceReport, listed
+from openbrain.run.visit import SourceVisit
 from openbrain.schedule import due
 from openbrain.text.redact import redact
 from openbrain.wiki import layout
@@ -49,6 +50,8 @@ class RunRequest:
     reread: bool = False
     first_look: bool = False
     """Fetch briefly, read only what is recent and skip the chores. The next run does the rest."""
+    rehearsal: bool = False
+    """It runs on a copy of the brain."""
     progress: Callable[[str], None] = lambda _: None
 
 
@@ -109,6 +112,8 @@ def _night(
         recent = archive.queue.only_recent(settings.now() - FIRST_DAYS, FIRST_ITEMS)
         with recent if request.first_look else nullcontext():
             reading.read(visits)
+        if not request.first_look:
+            reading.research(visits, rehearsal=request.rehearsal)
     except OpenBrainError as error:
         failure = str(error)
     for visit in visits:
@@ -194,7 +199,7 @@ def _perform(workspace: Workspace, request: RunRequest) -> RunReport:
 def _rehearse(workspace: Workspace, request: RunRequest) -> RunReport:
     """The real run on a copy. Only what it cost is recorded, since the monthly cap must hold."""
     with _scratch_copy(workspace) as scratch:
-        report = run(scratch, request)
+        report = run(scratch, replace(request, rehearsal=True))
         [rehearsal] = scratch.archive.runs.recent(1)
     if rehearsal.usage:
         runs = workspace.archive.runs

@@ -1,25 +1,29 @@
-"""Gives each source with something to read a session, one after another."""
+"""Gives each source with something to read a session, one after another, and then research."""
 
 import json
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from openbrain.config.settings import Source
+from openbrain import search
 from openbrain.errors import OpenBrainError
 from openbrain.llm.budget import Budget, Spent
 from openbrain.llm.provider import ModelDown
 from openbrain.readers.registry import chat_for, reader_for, reader_kind
-from openbrain.run.gather import Intake, connector_errors
-from openbrain.run.report import SourceReport
-from openbrain.sources import Connector, Explorable, Found
+from openbrain.run.consolidate import consolidate
+from openbrain.run.research.due import due_questions
+from openbrain.run.visit import GuardedTools, SourceVisit
+from openbrain.sources import Explorable
 from openbrain.text.digest import digest
 from openbrain.text.progress import Counted
+from openbrain.views.people import page as people
+from openbrain.views.projects import page as projects
 from openbrain.wiki.draft import Change
 from openbrain.wiki.history import run_action
+from openbrain.wiki.log import log_changes
+from openbrain.wiki.people import People
 from openbrain.wiki.questions import active_questions
 from openbrain.workspace import Workspace, goal_of
 
@@ -31,19 +35,8 @@ PASSES = 4
 """A source's session can send another's items back for a second look, or leave budget over."""
 
 
-@dataclass(frozen=True)
-class SourceVisit:
-    """One source's part in a run."""
-
-    source: Source
-    report: SourceReport
-    intake: Intake
-    connector: Connector | None
-    """None if the fetch failed. What is queued is read all the same."""
-
-
 class SessionRunner:
-    """The reading part of a run, which shares the budget among the sources."""
+    """The sessions of a run, which share its budget."""
 
     def __init__(
         self, workspace: Workspace, run: int, budget: Budget, progress: Callable[[str], None]
@@ -67,10 +60,44 @@ class SessionRunner:
                     self._budget.start_turn(visit.source.name, sharing=len(due) - number)
                     self._session(visit, explore=visit.source.name in exploring)
                 exploring.clear()
-            if any(visit.report.read for visit in visits) and self._chat:
-                self._summarise(self._chat)
         except Spent as limit:
             self.stopped_by = str(limit)
+
+    def research(self, visits: list[SourceVisit], *, rehearsal: bool) -> None:
+        """Raise questions from what was read, research those that are due, and summarise."""
+        news = any(visit.report.read for visit in visits)
+        if self._workspace.wiki.read().problems:
+            return
+        if news:
+            self._find_gaps()
+        if due := due_questions(self._workspace, self._workspace.wiki.read()):
+            # Imported here, so that a quiet night never loads LangGraph.
+            from openbrain.run.research.session import ResearchTools, run_research
+
+            self._progress(f"Researching {len(due):,} of the open questions")
+            if not rehearsal:  # its copy has no index, and a search encodes what it has time for
+                search.update(self._workspace, progress=self._progress)
+            tools = ResearchTools(
+                run=self._run,
+                budget=self._budget,
+                chat=self._chat,
+                visits=visits,
+                changed=self._add,
+            )
+            run_research(self._workspace, due, tools)
+        if news and self._chat and not self.stopped_by:
+            self._summarise(self._chat)
+
+    def _find_gaps(self) -> None:
+        from openbrain.run.research.gaps import raise_questions
+
+        with self._workspace.wiki.edit("Look for gaps", run_action(self._run)) as draft:
+            consolidate(self._workspace, draft)  # what it merges or archives needs no question
+            projects.refresh(self._workspace, draft)
+            people.refresh(self._workspace, draft, People(draft))
+            raise_questions(self._workspace, draft)
+            log_changes(draft, "Tidying", draft.changes.values())
+        self._add(draft.changes)
 
     @cached_property
     def _chat(self) -> "Chat | None":
@@ -96,7 +123,7 @@ class SessionRunner:
             budget=self._budget,
             reader=reader_for(self._workspace, self._chat),
             chat=self._chat,
-            explorable=_GuardedTools(visit) if explore else None,
+            explorable=GuardedTools(visit) if explore else None,
             passed_over=self._passed_over[name],
             store=lambda found: visit.intake.store(found.items),
             applied=lambda applied: self._record(visit, applied),
@@ -121,7 +148,7 @@ class SessionRunner:
         from openbrain.run import summaries
 
         # They can wait for another night, so a model that fails now does not fail the run.
-        with tracing(self._workspace), suppress(ModelDown):
+        with tracing(self._workspace), suppress(ModelDown, Spent):
             summaries.write(self._workspace, chat, run_action(self._run))
 
     def _record(self, visit: SourceVisit, applied: "Applied") -> None:
@@ -129,11 +156,14 @@ class SessionRunner:
         report.read += applied.read
         report.refused += applied.refused
         report.skipped += applied.skipped
-        for name, change in applied.changes.items():
-            self.changes[name] = Change(self.changes.get(name, change).before, change.after)
+        self._add(applied.changes)
         left = self._queue.count(report.name)
         told = f"{report.name}: read {report.read:,}, {left:,} to go"
         self._progress(Counted(told, report.read, report.read + left))
+
+    def _add(self, changes: dict[str, Change]) -> None:
+        for name, change in changes.items():
+            self.changes[name] = Change(self.changes.get(name, change).before, change.after)
 
     def _worth_exploring(self, visit: SourceVisit) -> bool:
         """True with news, a new goal or a new question. A quiet night makes no model call."""
@@ -151,27 +181,3 @@ class SessionRunner:
             active_questions(self._workspace.wiki.read()), public=visit.connector.public
         )
         return [digest(aim) for aim in (goal_of(visit.source), *questions)]
-
-
-class _GuardedTools:
-    """A connector's tools, whose failure fails the source but lets its queue be read."""
-
-    def __init__(self, visit: SourceVisit) -> None:
-        assert isinstance(visit.connector, Explorable)
-        self._connector: Explorable = visit.connector
-        self._report: SourceReport = visit.report
-        self.public = visit.connector.public
-
-    def search(self, query: str) -> Found:
-        return self._use(self._connector.search, query)
-
-    def open(self, lead: str) -> Found:
-        return self._use(self._connector.open, lead)
-
-    def _use(self, tool: Callable[[str], Found], argument: str) -> Found:
-        try:
-            with connector_errors(self._report.name):
-                return Found() if self._report.error else tool(argument)
-        except OpenBrainError as error:
-            self._report.error = str(error)
-            return Found()

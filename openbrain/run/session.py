@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 from langgraph.graph import END, START, StateGraph
 
@@ -38,6 +39,7 @@ MOST_ENTRIES = 2000
 MOST_SHOWN = 80
 """Of the entries that a batch may bear on, to a model."""
 REJECTIONS_SHOWN = 8
+ANSWERS, ANSWERS_SHOWN = "Your answers", 4
 _SHOWN = (Kind.COMMITMENT, Kind.REPLY, Kind.CANDIDATE, Kind.QUESTION, Kind.FACT, Kind.LOGISTICS)
 
 
@@ -284,7 +286,7 @@ def _after_reading(state: SessionState) -> str:
 
 
 def brief_for_readers(workspace: Workspace, draft: Draft) -> str:
-    """The brief without its empty sections, and with the entries that the owner last rejected."""
+    """The brief without its empty sections, and with the owner's last rejections and answers."""
     brief = re.sub(r"(?m)^#+ .*\s*(?=^#|\Z)", "", workspace.brief()).strip()
     rejected = draft.ledger.all("rejected")
     latest = sorted(rejected, key=lambda name: (rejected[name], name))[-REJECTIONS_SHOWN:]
@@ -292,4 +294,8 @@ def brief_for_readers(workspace: Workspace, draft: Draft) -> str:
     lines = [f"- {shorten(entry.text, 80)}" for entry in entries if not entry.unconfirmed]
     if lines:
         brief = "\n".join([brief, "", "## Rejected by the owner", *lines]).strip()
+    answers = [e for e in draft.entries(Kind.FACT) if e.live and e.section == ANSWERS]
+    answers.sort(key=lambda entry: (entry.on or date.min, entry.id))
+    if told := [f"- {shorten(entry.text, 160)}" for entry in answers[-ANSWERS_SHOWN:]]:
+        brief = "\n".join([brief, "", "## Answered by the owner", *told]).strip()
     return redact(brief)

@@ -2,6 +2,7 @@
 
 from openbrain.views import (
     contests,
+    gap_answers,
     index,
     links,
     namesakes,
@@ -30,6 +31,7 @@ def settle(workspace: Workspace, draft: Draft) -> None:
     namesakes.settle(workspace, draft, known)
     known.remember()
     contests.settle(draft)
+    gap_answers.settle(draft, known)
 
 
 def refresh(workspace: Workspace, draft: Draft) -> None:

@@ -1,4 +1,4 @@
-"""`questions` and `answer`."""
+"""`questions`, `answer` and `accept`."""
 
 from typing import Annotated
 
@@ -27,6 +27,10 @@ def questions(all: All = False, json: Json = False) -> None:
             say(
                 f"  Answer: {question.answer}" if question.answer else f"  {question.why}", dim=True
             )
+        for place, lead in enumerate(() if question.answer else question.leads, start=1):
+            say(f'  Lead {place}, {lead.at.date()}: "{lead.quote}" {lead.item}')
+    if any(question.leads and not question.answer for question in found):
+        say("`openbrain accept ID [N]` makes a lead the answer.", dim=True)
     if not found:
         say("No question is open.")
     return None
@@ -40,3 +44,17 @@ def answer(id: Id, text: Annotated[list[str], typer.Argument(metavar="TEXT")]) -
 
     with open_workspace() as workspace:
         say(f"Answered: {loops.answer(workspace, id, ' '.join(text)).text}")
+
+
+@app.command()
+def accept(
+    id: Id,
+    lead: Annotated[int, typer.Argument(metavar="[N]", help="Which of its leads.")] = 1,
+) -> None:
+    """Make a passage that research found the answer to its question."""
+    from openbrain.actions.leads import accept_lead
+    from openbrain.workspace import open_workspace
+
+    with open_workspace() as workspace:
+        question = accept_lead(workspace, id, lead)
+    say(f"Answered: {question.text} {question.answer}")

@@ -10,6 +10,7 @@ from openbrain.errors import UsageError
 
 if TYPE_CHECKING:
     from openbrain.wiki.entries import Entry
+    from openbrain.workspace import Workspace
 
 app = typer.Typer()
 
@@ -38,6 +39,10 @@ def review(
         say(LEGEND)
         for number, entry in enumerate(loops, start=1):
             _show(entry, f"\n{number}/{len(loops)}")
+            if entry.leads:
+                if _review_leads(workspace, entry):
+                    continue
+                break
             question, yes_or_no = _question(entry)
             if question:
                 say(f"  {question} y or n")
@@ -72,6 +77,23 @@ def confirm(yes: Yes = False) -> None:
             return say("Nothing was changed. `openbrain review` takes them one by one.")
         settle.done(workspace, [entry.id for entry in loops])
     return say(f"Closed {number}.")
+
+
+def _review_leads(workspace: "Workspace", question: "Entry") -> bool:
+    """Offer each lead until one is accepted. False if the owner quits."""
+    from openbrain.actions.leads import accept_lead, reject_lead
+    from openbrain.cli.entry_line import quote_line
+
+    for lead in question.leads:
+        say(f"  {quote_line(lead)}")
+        say("  Is this the answer? y or n")
+        if (key := _key("yn")) != "n":
+            if key == "y":
+                accept_lead(workspace, question.id, lead.ref)
+            say("  answered" if key == "y" else "  skipped")
+            return key not in QUIT
+        reject_lead(workspace, question.id, lead.ref)
+    return True
 
 
 def _show(entry: "Entry", label: str) -> None:
