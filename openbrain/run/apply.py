@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from openbrain.access.trust import Trust
@@ -13,6 +13,7 @@ from openbrain.checker.case import Case
 from openbrain.config.settings import Owner
 from openbrain.readers.batch import Batch, Passage
 from openbrain.readers.proposals import Proposals
+from openbrain.run.known_people import KnownPeople
 from openbrain.run.related import later_items
 from openbrain.run.triage import Selection
 from openbrain.text.clean import shorten
@@ -93,12 +94,14 @@ def drawn_from(entries: Iterable[Entry], passages: Iterable[Passage]) -> list[En
 
 def _structured(workspace: Workspace, case: Case, taken: Selection) -> None:
     """Apply the to-dos and events that the sources know as data."""
-    items = workspace.archive.items
+    items, known = workspace.archive.items, KnownPeople(workspace.archive, case.batch.owner)
     for stored, waiting, trust in sorted(taken.items, key=lambda row: row[0].item.at):
         item = stored.item
         previous = items.by_id(waiting.previous) if waiting.previous else None
         if item.tasks:
-            structured.note_tasks(case, stored, trust, previous.item if previous else None)
+            assigned = replace(stored, item=known.with_assignees(item))
+            before = known.with_assignees(previous.item) if previous else None
+            structured.note_tasks(case, assigned, trust, before)
         if previous and trust in (Trust.OWNER, Trust.KNOWN):
             holders = workspace.archive.find.with_task
             structured.note_deleted_tasks(case, item, previous.item, holders)

@@ -55,6 +55,7 @@ _ACTIONS = re.compile(
 )
 _AFTER_ACTIONS = re.compile(r"(?i)summary|details|notes|transcript|decisions|-{3,}")
 _BULLET = re.compile(r"^\s*(?:(?:[-*+•●]|\d{1,3}[.)])\s+)?")
+_NO_PERSON = re.compile(r"\d|[a-z]day$|^[A-Z]{2,}$|^(?:Tomorrow|Optional|Ongoing|Done)$")
 _OBJECT_NEXT = re.compile(r"(?:^\w+|\b(?:to|with|for|from|and|of|cc))$", re.I)
 _VERBS = frozenset(
     """add arrange ask begin book bring build buy call check circulate collect complete confirm
@@ -79,7 +80,7 @@ class _ToDo(NamedTuple):
     text: str
     """With the lines of details below it."""
     under: str
-    """The person under whose name it is listed."""
+    """The name under which it is listed."""
     in_minutes: bool
     """Whether it stands below a heading such as "Action items"."""
 
@@ -89,22 +90,26 @@ def tasks_in(
     owner_name: str,
     present: Sequence[str] = (),
     *,
-    only_assigned: bool = False,
+    by_an_app: bool = False,
 ) -> tuple[Task, ...]:
     """The to-dos. A wording that repeats is one task, open if any copy is.
 
-    `present` names those at the meeting of which these are the minutes.
+    `present` names those at the meeting of which these are the minutes. In a summary `by_an_app`,
+    a name in the place of an assignee is one, and a to-do with none is nobody's.
     """
     tasks: dict[str, Task] = {}
     company = [owner_name, *present]
     for mark, text, under, in_minutes in _to_dos(lines, company):
         wording = _METADATA.split(text.partition("\n")[0], maxsplit=1)[0]
         wording = wording.rstrip(" \t,;·-–—").strip("~")
-        who = _assignee(text, wording, company, in_minutes) or under
+        guess = _guess(wording) or under
+        who = _assignee(text, wording, company) or _is_one_of(under, company)
+        who = (guess or who) if by_an_app and wording.endswith(")") else who
+        who = who or (guess if by_an_app else "")
         other = "" if not who or _is_one_of(who, [owner_name, "me", "myself"]) else who
         key = digest(one_line(_DUE.sub("", wording)).casefold())
         key = digest(key, under) if under and other else key
-        if wording and (who or not only_assigned) and (key not in tasks or tasks[key].done):
+        if wording and (who or not by_an_app) and (key not in tasks or tasks[key].done):
             tasks[key] = Task(
                 key=key,
                 text=wording,
@@ -112,6 +117,7 @@ def tasks_in(
                 mine=not other and not mark.startswith("WAIT"),
                 other=Person(name=_is_one_of(other, present) or other) if other else None,
                 due=_due(text),
+                named=guess if in_minutes and not who else "",
             )
     return tuple(tasks.values())
 
@@ -126,7 +132,7 @@ def action_items(lines: Sequence[str], owner_name: str, present: Sequence[str]) 
         elif listing and bare and not _is_heading_name(bare):
             line = "- [ ] " + _BULLET.sub("", line)
         boxed.append(line)
-    return tasks_in(boxed, owner_name, present, only_assigned=True)
+    return tasks_in(boxed, owner_name, present, by_an_app=True)
 
 
 def is_task_detail(line: str) -> bool:
@@ -143,10 +149,10 @@ def _to_dos(lines: Sequence[str], company: Sequence[str]) -> Iterator[_ToDo]:
                 yield _ToDo(box[1], "\n".join([box[2], *below]), under, in_minutes)
         elif line.strip() and not line[0].isspace():
             bare = line[:60].strip("#*-•[]@: ")
-            under = _is_one_of(bare, company)
-            if in_minutes and not under and _is_heading_name(bare) and not line.startswith("#"):
-                under = bare
-            in_minutes = bool(_ACTIONS.fullmatch(bare)) or (in_minutes and bool(under))
+            opens = bool(_ACTIONS.fullmatch(bare))
+            is_name = in_minutes and not opens and _is_heading_name(bare)
+            under = _is_one_of(bare, company) or (bare if is_name else "")
+            in_minutes = opens or (in_minutes and bool(under))
 
 
 def _is_heading_name(text: str) -> bool:
@@ -159,23 +165,31 @@ def _due(text: str) -> date | None:
     return next((days[0] for days in map(days_in, spelt) if len(days) == 1), None)
 
 
-def _assignee(text: str, wording: str, company: Sequence[str], in_minutes: bool) -> str:
+def _assignee(text: str, wording: str, company: Sequence[str]) -> str:
     """Who is to do it, by a field, by a name before the verb, or by a name at the end."""
     if field := _ASSIGNEE.search(text):
         return field[1]
     if subject := _SUBJECT.match(wording):
         name = subject["linked"] or subject["tagged"] or subject["plain"]
         acts = subject["verb"] in _VERBS or subject["link"] not in (None, " to ")
-        if in_minutes and not subject["link"]:
-            acts = not _VERBS.isdisjoint(words(wording[subject.end() :][:40])[:1])
-            acts = acts or wording.startswith("[") or not subject["plain"]
         if _is_one_of(name, company) or (acts and _NO_NAMES.isdisjoint(words(name))):
             return name
     signed = _SIGNED.search(wording)
     if signed and not _OBJECT_NEXT.search(wording[: signed.start()].rstrip()):
-        in_brackets = in_minutes and wording.endswith(")") and " " in signed[1]
-        return _is_one_of(signed[1], company) or (signed[1] if in_brackets else "")
+        return _is_one_of(signed[1], company)
     return ""
+
+
+def _guess(wording: str) -> str:
+    """A word that stands where an assignee would, as in "Tom: send it" or "Send it (Tom)"."""
+    signed, subject = _SIGNED.search(wording), _SUBJECT.match(wording)
+    names = []
+    if signed and not _OBJECT_NEXT.search(wording[: signed.start()].rstrip()):
+        names.append(signed[1] if signed[0][0] != "," else "")
+    if subject and not subject["link"] and not subject[0].endswith("]] "):
+        names.append(subject["linked"] or subject["tagged"] or subject["plain"])
+    plausible = (name for name in names if name and not _NO_PERSON.search(name))
+    return next((name for name in plausible if _NO_NAMES.isdisjoint(words(name))), "")
 
 
 def _is_one_of(name: str, people: Sequence[str]) -> str:

@@ -65,6 +65,8 @@ class Task(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """True if the owner is to do it, false if the owner waits for `other`."""
     other: Person | None = None
     due: date | None = None
+    named: str = ""
+    """A word in the place of an assignee. It is theirs if the owner knows somebody called so."""
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -3,6 +3,7 @@
 import re
 
 _UNPRINTABLE = re.compile(
+    "\x1b\\[[0-9;]{0,30}m|"  # a terminal's colour goes whole
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff"
     "\U000e0000-\U000e007f]"
 )

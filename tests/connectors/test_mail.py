@@ -261,3 +261,9 @@ def test_an_unreadable_date_loses_nothing_and_invents_no_deadline(maya, date):
     assert "Date header" in maya.run().sources[0].notices[0]
     found = maya.cli("commitments", "--json").json
     assert sorted(loop["due"] or "" for loop in found) == ["", "2026-03-20"]
+
+
+def test_an_emlx_whose_line_ends_were_converted_is_whole(tmp_path):
+    raw = letter("Hello again")
+    write(tmp_path / "1.emlx", (b"%d\n%s<?xml?><plist/>" % (len(raw), raw)).replace(b"\n", b"\r\n"))
+    assert texts(tmp_path) == ["Hello again"]

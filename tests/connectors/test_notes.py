@@ -186,3 +186,7 @@ def test_a_real_vault():
 @pytest.mark.parametrize("charset", ["cp1252", "utf-16", "utf-8-sig"])
 def test_a_note_reads_the_same_however_windows_saved_it(save, charset):
     assert save("I’ll pay Zoë £5.".encode(charset), "a.txt").text == "I’ll pay Zoë £5."
+
+
+def test_pasted_terminal_colours_hide_no_to_do(save):
+    assert [task.text for task in save("\x1b[32m- [ ] Call Bo\x1b[0m").tasks] == ["Call Bo"]

@@ -143,3 +143,8 @@ def test_no_sentence_is_lost_or_doubled(pieces, expected):
     text = "".join(pieces) + "\nwe agreed, zebra."
     rest, turns = split_transcript(text, "Maya Lind", expected=expected)
     assert " ".join([rest, *(turn.text for turn in turns)]).count("zebra") == 1
+
+
+def test_spacing_changes_no_subtitles():
+    text = "1 \n00:00:01,000 --> 00:00:02,000 \nTom\xa0Okafor:\xa0I'll pay. \n \n"
+    assert subtitle_turns(text) == [("Tom Okafor", "I'll pay.")]

@@ -95,8 +95,10 @@ def was_delivered(raw: bytes) -> bool:
 
 def _emlx(data: bytes) -> Iterator[RawMessage]:
     """Apple Mail's file: a length, the message, and a property list with its flags."""
-    length, _, rest = data.partition(b"\n")
+    length, _, rest = data.removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")
     size = int(length) if length[:20].strip().isdigit() else 0
+    if size and not rest[size:].lstrip().startswith((b"<?xml", b"<plist")):
+        size = found if (found := rest.rfind(b"<?xml")) > 0 else len(rest)  # it was edited
     numbers = {key: int(value) for key, value in _APPLE_NUMBER.findall(rest[size:])}
     arrived = numbers.get(b"date-received", 0) % 2**32
     if not numbers.get(b"flags", 0) & _APPLE_UNWANTED:
@@ -110,7 +112,7 @@ def _headers(raw: bytes) -> bytes:
 
 
 def _is_mail(head: bytes) -> bool:
-    headers = _headers(head)
+    headers = _headers(head if b"\n" in head else head.replace(b"\r", b"\n"))
     return bool(_HEADER.match(headers) and _SENDER.search(headers) and _TRACE.search(headers))
 
 

@@ -39,10 +39,12 @@ _OPENS = re.compile(
 )
 _CLOSES = re.compile(
     r"</[\w-]*(?:transcript|details)>|\W{0,4}(?:(?:suggested )?next steps|action items?|actions"
+    r"|follow-up tasks"
     r"|to-?dos?|summary|(?:my |private |full |quick )?notes|decisions)\W{0,3}",
     re.I,
 )
 _BOX = re.compile(r"[>\s]*[-*+] \[.\] ")
+_LISTED = re.compile(r"\s*(?:[-*+•]|\d{1,3}\.) ")
 _APP_LINE = re.compile(
     r".{1,60} (?:started|stopped) transcription|(?:Transcription|Meeting) ended after [\d:]+\W*"
     r"|\W*This editable transcript was computer generated.*|Chat with meeting transcript: .*|-{3,}"
@@ -76,8 +78,9 @@ def split_transcript(
     for announced, section in _sections(lines):
         _note_bare_names(section, owner_name)
         plain = [_Line(line.written, line.bare) if line.doubtful else line for line in section]
-        labelled = any(line.speaker is not None for line in plain)
-        if announced or (labelled and (expected or _is_dialogue(plain, owner_name))):
+        labelled = (line for line in plain if line.speaker is not None)
+        is_sure = expected and not all(_LISTED.match(line.written) for line in labelled)
+        if announced or is_sure or _is_dialogue(plain, owner_name):
             _settle_doubts(section)
             _take_turns(section, announced, announced or expected, rest, turns)
         else:

@@ -11,7 +11,7 @@ from openbrain.sources.dates import time_in
 from openbrain.sources.folders import File
 from openbrain.sources.item import MEETING, Genre, Item, Origin, Person, as_person
 from openbrain.sources.meetings.names import is_owners_label
-from openbrain.sources.meetings.turns import SpokenTurn, joined
+from openbrain.sources.meetings.turns import SpokenTurn, is_murmur, joined
 from openbrain.text.digest import digest
 from openbrain.text.words import words
 
@@ -20,15 +20,14 @@ _ZOOM_CLOUD = re.compile(r"GMT(\d{8})-(\d\d)(\d\d)(\d\d)")
 _TEAMS = re.compile(r"(?<!\d)(\d{8})_(\d\d)(\d\d)(\d\d)(?!\d)")
 _CLOCK_IN_NAME = re.compile(r"(?:(?<=\d[ T])|(?<=\d at ))(\d\d)[_ -]?(\d\d)(?![\d.:])")
 _NO_TITLE = re.compile(
-    r"GMT\d+-\d+|\d{4}[-_./]?\d\d[-_./]?\d\d"
+    r"\d{9,}|GMT\d+-\d+|\d{4}[-_./]?\d\d[-_./]?\d\d"
     r"(?:(?:[ _T]| at )\d\d[._: ]?\d\d(?:[._:]?\d\d)?(?: [A-Z]{3,4}\b(?:[+-][\d_:]+)?)?)?"
     r"|(?i:(?:meeting[ _])?(?:saved_)?(?:closed_caption|(?<![a-z])(?:transcript|recording))s?)"
-    r"|Notes by Gemini|\d{9,}|\.cc$|\b[0-9a-f]{32}$"
+    r"|Notes by Gemini|\.cc$|\b[0-9a-f]{32}$"
 )
 _DATE_FIELD = re.compile(r"\W*(?:meeting )?(?:date|when|created|start(?:ed| time)?)\W*:\W*", re.I)
 _TITLE_FIELD = re.compile(r"\W*(?:meeting(?: title)?|title|topic)\W*:\W*(.+)", re.I)
 _ASKS = re.compile(r"[?？]|\b(?:please|(?:can|could|would|will|need|like|want) you)\b", re.I)
-_MURMUR = re.compile(r"(?:(?:yeah|yep|yes|mhm|mm|hmm|uh|um|huh|ok|okay|right|oh)\b\W*){1,9}", re.I)
 
 
 class MeetingFacts(NamedTuple):
@@ -115,7 +114,7 @@ def _without_murmurs(turns: Sequence[SpokenTurn]) -> list[SpokenTurn]:
     """Without "Mhm" and the like, unless it answers something."""
     above = ["", *(turn.text for turn in turns)]
     pairs = zip(above, turns, strict=False)
-    return joined(t for said, t in pairs if _ASKS.search(said) or not _MURMUR.fullmatch(t.text))
+    return joined(t for said, t in pairs if _ASKS.search(said) or not is_murmur(t.text))
 
 
 def _people(speakers: list[str], owner: Owner) -> dict[str, Person]:

@@ -48,7 +48,7 @@ def _cues(text: str) -> list[list[str]]:
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
-    text = text.strip()
+    text = "\n".join(" ".join(line.split()) for line in text.strip().split("\n"))
     kind = "vtt" if not text[:1].isdigit() else "sbv" if ":" in text[:3] else "srt"
     # Only the order matters, and Teams writes times that the format forbids: 0:0:1.5.
     timing = "00:00:00,000 --> 00:00:00,000" if kind == "srt" else "00:00.000 --> 00:00.000"

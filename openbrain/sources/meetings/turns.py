@@ -8,6 +8,7 @@ from openbrain.text.clean import one_line
 
 _INTERJECTION = 5
 """The most words that another speaker can put into the middle of a sentence."""
+_MURMUR = re.compile(r"(?:(?:yeah|yep|yes|mhm|mm|hmm|uh|um|huh|ok|okay|right|oh)\b\W*){1,9}", re.I)
 _LEADS_ON = re.compile(r"(?:,|\b(?:a|and|at|before|by|for|I|I'll|of|on|the|to|until|with))$")
 
 
@@ -21,6 +22,10 @@ def is_unfinished(text: str) -> bool:
     return not text.rstrip("\"'”’ ").endswith(tuple(".?!。？！"))
 
 
+def is_murmur(text: str) -> bool:
+    return bool(_MURMUR.fullmatch(text))
+
+
 def joined(scraps: Iterable[SpokenTurn]) -> list[SpokenTurn]:
     """One turn for each run of a speaker. A sentence that others talk across is kept whole."""
     runs: list[tuple[str, list[str]]] = []
@@ -30,6 +35,8 @@ def joined(scraps: Iterable[SpokenTurn]) -> list[SpokenTurn]:
                 runs.append((speaker, [text]))
             else:
                 run.append(text)
+                while runs[-1][1] is not run and all(map(is_murmur, runs[-1][1])):
+                    runs.pop()
     return [SpokenTurn(speaker, one_line(" ".join(run))) for speaker, run in runs]
 
 
