@@ -18,7 +18,7 @@ NIGHTS = 30
 KEPT_RUNS = NIGHTS * 24
 """Enough for the chart of an hourly schedule."""
 
-_ORDER = ("moved", "opened", "reopened", "closed", "dropped", "asked", "answered")
+_ORDER = ("moved", "reopened", "closed", "dropped", "opened", "asked", "answered")
 _last_read: tuple[object, list[Changed]] | None = None
 
 

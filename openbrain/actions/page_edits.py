@@ -64,10 +64,17 @@ def save_page(workspace: Workspace, path: str, typed: str, base: str) -> SaveOut
 
 
 def restore_version(workspace: Workspace, path: str, version: str) -> None:
-    """Make an old version the page's text. The present one stays in its history."""
+    """Make an old version the page's text. The present one stays in its history.
+
+    Generated parts stay as they are now: their old lines would read as ticks and deletions.
+    """
     with workspace.wiki.locked():
         _file(workspace, path)
-        _write(workspace, path, revisions.version(workspace, path, version)[1])
+        old, draft = Page(path, revisions.version(workspace, path, version)[1]), workspace.wiki.read()
+        present = draft.page(path).regions if draft.has_page(path) else {}
+        for name in old.regions.keys() & present.keys():
+            old.set_region(name, present[name].lines[1:-1])
+        _write(workspace, path, old.text)
 
 
 def with_line_ends_of(original: str, typed: str) -> str:

@@ -1,5 +1,6 @@
 """An entry with the conversations that it cites, and an item with the entries that cite it."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from openbrain.actions.overview import known_names
 from openbrain.archive.items import Stored
 from openbrain.search.reading import Library, NotFound
 from openbrain.wiki.entries import Entry, Evidence
+from openbrain.wiki.escape import unescape
 from openbrain.workspace import Workspace
 
 BEFORE, AFTER = 10, 20
@@ -89,7 +91,11 @@ def drawn_from(workspace: Workspace, ref: str) -> ItemInThread:
         for evidence in entry.evidence
         if evidence.ref == stored.ref
     ]
-    thread = _thread(workspace, [stored], {stored.ref: [quote for _, quote in cited]})
+    # A project's or a person's page also quotes sentences that are no entry's.
+    quoted = re.compile(rf': "(.*)" `{re.escape(stored.ref)}`')
+    texts = (text for text in library.draft.texts.values() if stored.ref in text)
+    quotes = [unescape(quote) for text in texts for quote in quoted.findall(text)]
+    thread = _thread(workspace, [stored], {stored.ref: [*quotes, *(quote for _, quote in cited)]})
     return ItemInThread(stored, thread, list(dict(cited)))
 
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import cache, lru_cache, partial
 from itertools import groupby
 from urllib.parse import unquote
@@ -25,6 +27,7 @@ from openbrain.wiki.parse import Block, Heading, Region, lines_of, parse_blocks
 _CODE_OR_COMMENT = re.compile(r"(?ms)(^```.*?(?:^```|\Z)|`[^`\n]*`)|<!--.*?(?:-->|\Z)")
 _NAMED_LINK = re.compile(r"\[\[([^\[\]|\n]{1,500})(?:\|([^\[\]\n]{1,500}))?\]\]")
 _REF = re.compile(rf"[a-z]+:[a-z2-7]{{12}}|[{''.join(Kind)}]-[a-z0-9]{{10}}")
+_DATED = re.compile(r"(\d{4}-\d\d-\d\d)[,:] ")
 _PLAIN = re.compile(r"[^\\`*_~\[<&]*")
 _ELSEWHERE = re.compile(r"(?i)https?://|mailto:")
 
@@ -148,6 +151,15 @@ class _Renderer(RendererHTML):
         if href := env["unwritten"](typed):
             return f'<a class="unwritten" href="{escapeHtml(href)}" title="Write this page">'
         return "<a>"
+
+    def text(self, tokens: Sequence[Token], idx: int, *_: object) -> str:
+        """A day that starts a line, as in a timeline, is set apart."""
+        content = tokens[idx].content
+        if idx == 0 and (dated := _DATED.match(content)):
+            with suppress(ValueError):
+                day, rest = date.fromisoformat(dated[1]), escapeHtml(content[dated.end() :])
+                return f'<time datetime="{day}">{day.day} {day:%b %Y}</time> {rest}'
+        return escapeHtml(content)
 
     def image(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
         return f'<span class="tag">image</span> {escapeHtml(tokens[idx].content)}'

@@ -12,12 +12,14 @@ from starlette.responses import Response
 from openbrain.access.audience import OWNER
 from openbrain.actions import receipts
 from openbrain.actions.draft import draft
+from openbrain.sources.item import Genre, Item
 from openbrain.text.clean import printable
 from openbrain.text.redact import REDACTED
 from openbrain.web.subjects import filing_of
 from openbrain.web.visit import Visit
 from openbrain.wiki.escape import web_address
 
+_WRAPPED = re.compile(r"(?m)^(.{54,79}[^\s.:?!]) ?\n(?=[^\W\d_])")
 _SERVICES = {
     "mail.google.com": "Gmail",
     "notion.so": "Notion",
@@ -75,6 +77,11 @@ def _with_threads(visit: Visit, template: str, /, **context: object) -> Response
     return visit.render(template, shown=_shown, filing_of=partial(filing_of, visit), **context)
 
 
+def _reflowed(item: Item) -> str:
+    """Join the lines that a mail program wrapped, which would be ragged in a narrow window."""
+    return _WRAPPED.sub(r"\1 ", item.text) if item.genre is Genre.MESSAGE else item.text
+
+
 def _span(text: str, quote: str) -> tuple[int, int] | None:
     """A quote has its whitespace collapsed, and may have a secret left out or its end cut off."""
     found: list[re.Match[str]] = []
@@ -91,5 +98,5 @@ def _shown(cited: receipts.CitedItem) -> ShownItem:
     url = web_address(item.url)
     host = urlsplit(url).hostname or ""
     known = (name for domain, name in _SERVICES.items() if f".{host}".endswith(f".{domain}"))
-    title, text = highlighted(item.title, quotes), highlighted(item.text, quotes)
+    title, text = highlighted(item.title, quotes), highlighted(_reflowed(item), quotes)
     return ShownItem(cited, title, text, url, next(known, host))

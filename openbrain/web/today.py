@@ -12,16 +12,22 @@ from openbrain.wiki.entries import Direction
 ROWS = 100
 """How many loops are listed until the owner asks for all."""
 
+_NEWS = ("moved", "reopened", "closed", "dropped", "answered")
+"""What a night did that the lists cannot show."""
 _BESIDE = (screen.COMING_UP, screen.CANCELLED, screen.MAYBE, screen.QUESTIONS, screen.FINDS)
 
 
 def today(visit: Visit) -> Response:
     found = overview.overview(visit.workspace)
-    sections = found.screen.sections
+    sections, changes = found.screen.sections, found.night.changes if found.night else []
+    shown = {entry.id for section in sections for entry in section.entries}
+    new = {change.id for change in changes if change.verb in ("opened", "awaiting")}
     return visit.render(
         "today.html",
         main=[section for section in sections if section.heading not in _BESIDE],
         side=[section for section in sections if section.heading in _BESIDE],
+        new=new if shown - new else (),  # after a first run the mark would be on every row
+        news=[c for c in changes if c.verb in _NEWS or (c.verb == "opened" and c.id not in shown)],
         headings=screen,
         headline=_headline(found),
         **vars(found),

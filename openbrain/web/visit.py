@@ -76,4 +76,5 @@ class Visit:
 def place_of(ref: str) -> str:
     if ref.endswith(".md"):
         return f"/wiki/{quote(ref)}"
-    return f"/item/{quote(ref, safe=':')}" if ":" in ref else f"/entry/{quote(ref)}"
+    name = quote(ref, safe=":")
+    return f"/item/{name}#{name}" if ":" in ref else f"/entry/{name}"

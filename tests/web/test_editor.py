@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from openbrain.actions.page_edits import with_line_ends_of
-from tests.web.morning import PLAN, html, text_of
+from tests.web.morning import PLAN, TEST, html, text_of
 
 EDIT = "/edit/commitments.md"
 
@@ -158,3 +158,15 @@ def test_no_version_shows_a_forgotten_person(morning, web):
     for path in morning.pages():
         shown = [text_of(web.get(f"/history/{path}")), *dict(versions(web, path)).values()]
         assert "okafor" not in " ".join(shown).lower(), path
+
+
+def test_an_old_version_or_editor_of_a_persons_page_drops_no_newer_loop(morning, web):
+    tom = "people/tom-okafor.md"
+    [(link, _), *_], form = versions(web, tom), typed(web.get(f"/edit/{tom}"))
+    morning.brain.add("Return the book", from_="tom")
+    morning.brain.done(TEST)
+    before = morning.brain.commitments(all=True)
+    web.post(f"/edit/{tom}", data=form | {"text": form["text"] + "\r\nLikes tea.\r\n"})
+    assert "Likes tea" in morning.page(tom) and morning.brain.commitments(all=True) == before
+    web.post(link)
+    assert "Likes tea" not in morning.page(tom) and morning.brain.commitments(all=True) == before

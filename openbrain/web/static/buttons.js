@@ -1,8 +1,9 @@
 // Sends the forms in the order of their clicks. A settled row stays where it is for a moment,
 // so that a second click cannot land on the row below.
 import { all, currentRow, element, root, rows, withCode } from "./dom.js";
-import { forget, valuesOf } from "./drafts.js";
+import { sending } from "./drafts.js";
 import { tell } from "./notice.js";
+import { closePanels } from "./panel.js";
 import { cancelLoad, load } from "./view.js";
 
 const UNREACHABLE = "OpenBrain cannot be reached, so that was not saved. Run `openbrain web`, then try again.";
@@ -71,23 +72,24 @@ function submit(form, button) {
   for (const id of ids) body.append("ids", id);
   const request = { action: button?.getAttribute("formaction") ?? form.getAttribute("action"), body };
   const settled = rowsSettledBy(form, button, body);
-  const [typed, focused, byKey] = [valuesOf(form), currentRow(), document.activeElement.matches(":focus-visible")];
+  const ended = sending(form);
+  const [focused, byKey] = [currentRow(), document.activeElement.matches(":focus-visible")];
   for (const row of settled) mark(row, button.dataset.settles);
   if (settled.includes(focused)) moveOn(focused, byKey);
-  form.ariaBusy = "true";
+  if (!form.matches(".add")) form.ariaBusy = "true";
   form.querySelector(".problem")?.remove();
   unsent.push(request);
   inTurn(async () => {
     if (!unsent.includes(request)) return;
     unsent.shift();
     const reply = await post(request);
+    ended(!reply.error);
     if (reply.error) return refuse(form, settled, causeOf(reply));
-    if (form.dataset.keep) forget(form, typed);
     if (reply.go) return location.assign(reply.go);
     if (reply.undo) undoable.push(reply.undo);
     if (!settled.length) await refresh();
     form.ariaBusy = null;
-    for (const row of settled) row.querySelector(".panel")?.remove();
+    if (form.closest("li")?.querySelector(".panel")) closePanels();
     if (form.id === "several") form.closest("details").open = false;
     tell(reply.said, reply.undo && undo);
   });
@@ -113,3 +115,4 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("click", (event) => event.detail > 1 && event.target.closest("form button") && event.preventDefault());
 
 window.addEventListener("pagehide", () => unsent.splice(0).forEach(post));
+window.addEventListener("pageshow", (event) => event.persisted && location.reload()); // A form may be left busy.

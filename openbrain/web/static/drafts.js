@@ -5,10 +5,11 @@ import { tell } from "./notice.js";
 const PREFIX = `draft ${document.documentElement.dataset.brain} `;
 const aside = document.getElementById("unsaved");
 const unstored = new Map(); // What the browser's storage had no room for.
+const underWay = new Set();
 
 const keyOf = (form) => PREFIX + form.dataset.keep;
 const fieldsOf = (form) => [...form.elements].filter((field) => field.name && field.matches("input:not([type=checkbox]), textarea, select"));
-export const valuesOf = (form) => Object.fromEntries(fieldsOf(form).map((field) => [field.name, field.value]));
+const valuesOf = (form) => Object.fromEntries(fieldsOf(form).map((field) => [field.name, field.value]));
 const read = (key) => unstored.get(key) ?? JSON.parse(localStorage.getItem(key));
 const isTyped = (field) => !field.matches("select") && field.value !== field.defaultValue;
 
@@ -27,12 +28,33 @@ export function keep(form, { listed = true } = {}) {
   write(keyOf(form), fieldsOf(form).some(isTyped) && { values: valuesOf(form), label: listed && label, home });
 }
 
-// The server has these values. Whatever was typed while they were on their way stays.
-export function forget(form, sent) {
-  const unchanged = (values) => JSON.stringify(values) === JSON.stringify(sent);
-  if (!unchanged(read(keyOf(form))?.values ?? sent)) return;
-  write(keyOf(form), null);
-  for (const shown of all("form[data-keep]")) if (keyOf(shown) === keyOf(form) && !shown.matches(".editor")) shown.reset();
+// Call this as a form is sent, and what it returns with whether the server took it.
+export function sending(form) {
+  const key = keyOf(form), sent = read(key);
+  if (!form.dataset.keep || !sent) return () => {};
+  if (form.matches(".add")) return sendingAside(form, sent);
+  return (taken) => {
+    if (!taken || JSON.stringify(read(key)) !== JSON.stringify(sent)) return; // More was typed meanwhile.
+    write(key, null);
+    if (!form.matches(".editor")) form.reset();
+  };
+}
+
+// The form is cleared for the next loop at once, and this one waits under a key of its own.
+function sendingAside(form, sent) {
+  const key = keyOf(form), spare = `${key} ${crypto.randomUUID()}`;
+  write(spare, { ...sent, home: null });
+  write(key, null);
+  underWay.add(spare);
+  form.reset();
+  form.elements.text.focus();
+  return (taken) => {
+    underWay.delete(spare);
+    const free = !read(key);
+    if (!taken && free) write(key, sent);
+    if (taken || free) write(spare, null);
+    restore();
+  };
 }
 
 // Hidden fields come back too: they say which version the typing started from.
@@ -45,7 +67,7 @@ export function restore() {
     if (stale.length) reveal(form);
     if (stale.length && form.querySelector("textarea")) tell("Your unsaved text is back.");
   }
-  const inSight = new Set(forms.map(keyOf));
+  const inSight = new Set([...forms.map(keyOf), ...underWay]);
   const keys = [...new Set([...Object.keys(localStorage), ...unstored.keys()])];
   const waiting = keys.filter((key) => key.startsWith(PREFIX) && !inSight.has(key) && read(key)?.label).sort();
   aside.replaceChildren(...waiting.map(listing));
@@ -62,7 +84,7 @@ function listing(key) {
     "div",
     {},
     element("details", {}, element("summary", {}, `Not saved yet: ${draft.label}`), element("pre", {}, [text, title, who, due].filter(Boolean).join("\n"))),
-    element("a", { className: "button", href: root + draft.home }, "Continue"),
+    draft.home ? element("a", { className: "button", href: root + draft.home }, "Continue") : "",
     element("button", { onclick: (event) => event.detail > 1 || discard() }, "Discard"),
   );
 }

@@ -75,6 +75,6 @@ def test_every_page_is_accessible_fits_and_suits_a_thumb(page, go, device):
 @pytest.mark.parametrize("device", [PHONE])
 def test_a_thumb_snoozes_from_the_rows_menu(page, morning):
     row(page, PLAN).get_by_role("link", name="Edit").tap()
-    press(row(page, PLAN), "Next week")
+    press(row(page, PLAN), "Snooze a week")
     said(page, "Snoozed")
     assert "snoozed until 2026-03-10" in morning.page()

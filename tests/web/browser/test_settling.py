@@ -99,17 +99,17 @@ def test_a_loop_is_corrected_in_place_and_untouched_fields_overwrite_nothing(pag
 
 def test_loops_are_added_one_after_another_and_on_a_persons_page(page, go, morning):
     page.keyboard.press("c")
-    for text in ("Book the hall", "Order the cake"):
-        page.keyboard.type(f"{text}\n")
-        said(page, f"Added: {text}")
-        expect(page.get_by_label("Add a loop")).to_be_empty()
+    with morning.open() as workspace, workspace.wiki.locked():
+        page.keyboard.type("Book the hall\nOrder the cake\nAnd")
+    said(page, "Added: Order the cake")
+    expect(page.get_by_label("Add a loop")).to_have_value("And")
     go("/wiki/people/tom-okafor.md")
     page.get_by_label("Add a loop").fill("Return my book")
     page.get_by_label("Who owes").select_option("from")
     press(page, "Add")
     expect(page.locator(".prose")).to_contain_text("Return my book")
     found = {each.text: (each.direction, each.name) for each in morning.brain.commitments()}
-    assert found["Order the cake"] == ("i_owe", None)
+    assert found["Book the hall"] == found["Order the cake"] == ("i_owe", None)
     assert found["Return my book"] == ("owed_to_me", "Tom Okafor")
 
 
