@@ -70,7 +70,10 @@ def restore_version(workspace: Workspace, path: str, version: str) -> None:
     """
     with workspace.wiki.locked():
         _file(workspace, path)
-        old, draft = Page(path, revisions.version(workspace, path, version)[1]), workspace.wiki.read()
+        old, draft = (
+            Page(path, revisions.version(workspace, path, version)[1]),
+            workspace.wiki.read(),
+        )
         present = draft.page(path).regions if draft.has_page(path) else {}
         for name in old.regions.keys() & present.keys():
             old.set_region(name, present[name].lines[1:-1])

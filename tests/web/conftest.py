@@ -1,3 +1,4 @@
+import shutil
 import socket
 import threading
 
@@ -7,7 +8,7 @@ import uvicorn
 
 from openbrain.web.app import create_app
 from openbrain.web.guard import LOOPBACK, link, token_of
-from tests.web.morning import fill
+from tests.web.morning import add_projects, fill
 
 
 class Served:
@@ -60,7 +61,20 @@ def web(maya, visitor):
     return visitor
 
 
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """Where the first test that needs the morning's brain leaves a copy for the others."""
+    return tmp_path_factory.mktemp("morning") / "home"
+
+
 @pytest.fixture
-def morning(maya):
-    fill(maya)
+def morning(maya, built):
+    """Maya's brain with loops, a question, projects and a model's summary."""
+    if not built.exists():
+        fill(maya)
+        add_projects(maya)
+        own = shutil.ignore_patterns("onboarding.json", "web-token", "locks")
+        shutil.copytree(maya.home.path, built, ignore=own)
+    shutil.rmtree(maya.wiki)
+    shutil.copytree(built, maya.home.path, dirs_exist_ok=True)
     return maya

@@ -6,18 +6,26 @@ from functools import partial
 
 import lxml.html
 
+from openbrain.actions import project_edits
 from openbrain.actions.editing import editing
 from openbrain.archive.runs import Refused, Usage
+from openbrain.config.settings import Model
+from openbrain.llm.budget import Budget
+from openbrain.readers.registry import chat_for
+from openbrain.run import summaries
 from openbrain.sources.item import Genre, Item, Person
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Direction, Entry, Evidence, Party
 from openbrain.wiki.history import run_action
 from openbrain.wiki.people import People
+from tests.loopback import serve
+from tests.services.model import ScriptedModel
 
 PLAN, TEST, QUESTION = "c-plan234567", "c-test234567", "q-which23456"
 ASK = "I need your Q2 headcount plan by Tuesday."
 PRIYA = Person("priya@fernway.example", "Priya Raman")
 TOM = Person("tom@fernway.example", "Tom Okafor")
+SUMMARY = "Atlas will use Postgres."
 GMAIL = "https://mail.google.com/mail/u/0/#all/18c"
 PAGES = (
     "/",
@@ -83,6 +91,28 @@ def fill(maya):
         runs.spend(run, "mail", Usage(tokens=12_345))
         runs.refuse(run, Refused("mail", asked.ref, "Priya is the CEO", "no sentence says so"))
         runs.finish(run, now, True)
+
+
+def add_projects(maya):
+    """Give Atlas three threads and a model's summary, and start Borealis with one."""
+    with maya.open() as workspace:
+        for title, text in (
+            ("Atlas database", "We have decided that Atlas will use Postgres."),
+            ("Atlas budget", "The Atlas budget was approved on Monday."),
+            ("Borealis kickoff", "Borealis starts in April with two engineers."),
+        ):
+            cite(workspace, text, title=title, to=(Person("maya@fernway.example", "Maya Lind"),))
+        project_edits.create(workspace, "Borealis")
+
+    def summarise(prompt):
+        return {"sentences": [{"cite": prompt.cite("Postgres"), "text": SUMMARY}]}
+
+    with serve(ScriptedModel(summarise)) as server:
+        maya.use_model(server.url)
+        with maya.open() as workspace:
+            settings, runs = workspace.settings, workspace.archive.runs
+            summaries.write(workspace, chat_for(workspace, Budget(settings, runs, runs.last().id)))
+    maya.configure(model=Model())
 
 
 def html(response):

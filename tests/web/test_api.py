@@ -15,12 +15,12 @@ def test_it_answers_as_the_commands_do(morning, web):
         ("today", "today"),
         ("replies", "replies"),
         ("people", "people"),
-        ("prep?who=priya", "prep priya"),
         ("projects", "projects"),
         ("search?q=headcount&k=2", "search headcount -k 2"),
     ):
         assert web.get(f"/api/{path}").json() == morning.cli(*command.split(), "--json").json
     assert web.get(f"/api/draft/{TEST}").json()["to"] == "tom@fernway.example"
+    assert web.get("/api/prep?who=tom").json()["owed_to_me"][0]["id"] == TEST
     assert ASK in web.get("/api/read/commitments.md").json()["text"]
 
 
@@ -49,6 +49,18 @@ def test_it_adds_corrects_and_settles_several(morning, web):
         assert [loop[key] for loop in both.json()] == [value] * 2
     web.post(f"/api/questions/{QUESTION}/dismiss")
     assert morning.brain.questions() == []
+
+
+def test_it_creates_fills_and_dismisses_a_project(morning, web):
+    def items():
+        return {card["title"]: len(card["items"]) for card in web.get("/api/projects").json()}
+
+    made = web.post("/api/projects/create", json={"title": "Hiring"})
+    assert made.json() == {"page": "projects/hiring.md"}
+    web.post("/api/projects/move", json={"refs": [PLAN], "to": "Hiring"})
+    assert items()["Hiring"] == 1
+    assert web.post("/api/projects/dismiss", json={"project": "Hiring"}).json() == {"page": None}
+    assert "Hiring" not in items()
 
 
 def test_an_undo_takes_back_its_target_or_nothing(morning, web):
