@@ -93,4 +93,5 @@ document.addEventListener("input", ({ target }) => target.form?.dataset.keep && 
 document.addEventListener("submit", ({ target }) => target.method === "get" && target.dataset.keep && write(keyOf(target), null));
 window.addEventListener("storage", restore);
 window.addEventListener("beforeunload", (event) => unstored.size && event.preventDefault());
+for (const form of all("form[data-keep]")) if (fieldsOf(form).some(isTyped) && !read(keyOf(form))) keep(form); // Typed before this ran.
 restore();

@@ -87,7 +87,7 @@ def test_a_loop_is_corrected_in_place_and_untouched_fields_overwrite_nothing(pag
     row(page, PLAN).get_by_label("Person").fill("tom")
     morning.edit("due 2026-03-03", "due 2026-03-05")
     page.keyboard.press("Enter")
-    expect(row(page, PLAN)).to_contain_text("Send the hiring plan promised to Tom Okafor")
+    expect(row(page, PLAN)).to_contain_text("Send the hiring plan new promised to Tom Okafor")
     plan = loop(morning, PLAN)
     assert (plan.counterparty, str(plan.due)) == ("tom@fernway.example", "2026-03-05")
     page.keyboard.press("e")

@@ -51,6 +51,7 @@ def test_text_outlives_its_tab_and_a_server_that_is_gone(page, go, morning, serv
     server.start()
     later.goto(address)
     later.get_by_role("link", name="Continue").click()
+    said(later, "Your unsaved text is back")
     press(later, "Save")
     said(later, "Saved.")
     assert "My thought" in morning.page()
