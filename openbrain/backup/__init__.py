@@ -18,9 +18,12 @@ from openbrain.config.settings import load_settings
 from openbrain.errors import OpenBrainError
 from openbrain.text.digest import digest
 from openbrain.wiki.git import Git
+from openbrain.wiki.layout import TODAY
+from openbrain.wiki.parse import REGION_END, REGION_START
 
 KEPT_LATEST, KEPT_WEEKS = 7, 4
 
+_GENERATED = re.compile(rf"(?ms)^revision: \w+$|{REGION_START.pattern}.*?{REGION_END}")
 _NAME = re.compile(r"(\d{4}-\d\d-\d\d)\.(\d+)")
 
 
@@ -62,7 +65,7 @@ def _make(home: Home, today: date, *, always: bool) -> Path:
         with locked(home, "wiki"):
             files = _files(home)
             new.archive_state = archive_files.fingerprint(home.archive)
-            new.files_state = digest(*(_glance(file) for file in files.values()))
+            new.files_state = digest(*(_glance(file, home) for file in files.values()))
             same_archive = not always and new.archive_state == old.archive_state
             if previous and same_archive and new.files_state == old.files_state:
                 return previous
@@ -100,7 +103,10 @@ def _files(home: Home) -> dict[str, Path]:
     return {f.relative_to(home.path).as_posix(): f for f in sorted(found) if f.is_file()}
 
 
-def _glance(file: Path) -> str:
+def _glance(file: Path, home: Home) -> str:
+    """Return a text that changes with the file. A new date on `today.md` is worth no backup."""
+    if file == home.wiki / TODAY:
+        return _GENERATED.sub("", file.read_text(encoding="utf-8", errors="replace"))
     stat = file.stat()
     return f"{file} {stat.st_size} {stat.st_mtime_ns}"
 

@@ -24,6 +24,7 @@ MENU = {
         "web": "web",
         "commitments": "commitments",
         "replies draft": "replies",
+        "prep": "prep",
         "add edit": "compose",
         "done drop snooze wake keep dismiss reopen": "settle",
         "questions answer accept": "questions",

@@ -17,22 +17,21 @@ from openbrain import views as pages
 from openbrain.archive import Archive
 from openbrain.config.settings import Source
 from openbrain.errors import OpenBrainError
+from openbrain.health.chores import Chore, attempt
 from openbrain.llm.budget import Budget
 from openbrain.run import wrong_clock
-from openbrain.run.consolidate import consolidate
 from openbrain.run.gather import Intake, connector_errors, follow_settings
 from openbrain.run.logs import logging_to
 from openbrain.run.outcome import conclude, recorded_run
 from openbrain.run.read import SessionRunner
 from openbrain.run.report import RunReport, SourceReport, listed
+from openbrain.run.tidy import is_tidy, tidy
 from openbrain.run.visit import SourceVisit
 from openbrain.schedule import due
 from openbrain.text.redact import redact
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Change
-from openbrain.wiki.history import run_action
 from openbrain.wiki.ledger import Ledger
-from openbrain.wiki.log import log_changes
 from openbrain.wiki.store import Wiki
 from openbrain.workspace import Workspace, storage_errors
 
@@ -89,7 +88,8 @@ def _night(
     settings, archive = workspace.settings, workspace.archive
     with workspace.wiki.edit("Start the run") as draft:
         wrong_clock.take_back(workspace, draft, number)
-        pages.settle(workspace, draft)
+        if not is_tidy(workspace, draft):
+            pages.settle(workspace, draft)
         ledger, broken = draft.ledger, list(draft.problems.values())
     follow_settings(workspace)
     budget = Budget(settings, archive.runs, number)
@@ -165,13 +165,9 @@ def _close(workspace: Workspace, report: SourceReport, number: int, failure: str
 
 def _tidy(workspace: Workspace, number: int, changes: dict[str, Change]) -> list[Change]:
     """Consolidate and rewrite the generated pages. Returns all that the run changed."""
-    with workspace.wiki.edit("Tidy the wiki", run_action(number)) as draft:
-        if not draft.problems:
-            consolidate(workspace, draft)
-            log_changes(draft, "Tidying", draft.changes.values())
-        pages.refresh(workspace, draft)
-    tidied = {n: Change(changes.get(n, c).before, c.after) for n, c in draft.changes.items()}
-    return list((changes | tidied).values())
+    tidied = tidy(workspace, number)
+    merged = {n: Change(changes.get(n, c).before, c.after) for n, c in tidied.items()}
+    return list((changes | merged).values())
 
 
 def _perform(workspace: Workspace, request: RunRequest) -> RunReport:
@@ -181,19 +177,28 @@ def _perform(workspace: Workspace, request: RunRequest) -> RunReport:
     report = run(workspace, request)
     if request.first_look:
         return report
-    try:
-        search.update(workspace, progress=request.progress)
-        with workspace.wiki.locked():
-            # Every backup would compress the loose objects afresh.
-            workspace.wiki.git.run("repack", "-d", "--quiet")
-            workspace.wiki.git.run("gc", "--auto", "--quiet")
-        with storage_errors(home):
-            backup.nightly(home, settings.today())
-    except OpenBrainError as error:
-        report.notices.append(str(error))
+    chores = {
+        Chore.INDEX: lambda: search.update(workspace, progress=request.progress),
+        Chore.BACKUP: lambda: _back_up(workspace),
+    }
+    for chore, do in chores.items():
+        try:
+            with attempt(workspace, chore):
+                do()
+        except OpenBrainError as error:
+            report.notices.append(str(error))
     if whole:
         due.record_end(home, settings, report.ok)
     return report
+
+
+def _back_up(workspace: Workspace) -> None:
+    with workspace.wiki.locked():
+        # Every backup would compress the loose objects afresh.
+        workspace.wiki.git.run("repack", "-d", "--quiet")
+        workspace.wiki.git.run("gc", "--auto", "--quiet")
+    with storage_errors(workspace.home):
+        backup.nightly(workspace.home, workspace.settings.today())
 
 
 def _rehearse(workspace: Workspace, request: RunRequest) -> RunReport:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -23,6 +24,8 @@ CHANGES = 200
 """Items in one transaction."""
 SETTLED_SECONDS = 2
 """A file can change again, unnoticed, within the resolution of its time stamp."""
+
+_UNTIL = re.compile(r"(?i)until\W{1,3}(?:[a-z]+\.? )?\d")
 
 log = logging.getLogger(__name__)
 
@@ -117,7 +120,7 @@ def shelve_wiki(index: Index, draft: Draft, documents: Callable[[str], Iterable[
     texts = draft.save()
     # Only a page with an `until` can rank differently on another day.
     now = {
-        path: digest(texts[path], str(draft.today) if "until" in texts[path].lower() else "")
+        path: digest(texts[path], str(draft.today) if _UNTIL.search(texts[path]) else "")
         for path in draft.paths
     }
     try:

@@ -51,6 +51,13 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
     index.refresh(workspace, draft)
 
 
+def refresh_dated(workspace: Workspace, draft: Draft) -> None:
+    """Rewrite only what the date or the brain's health can change, in a wiki that is up to date."""
+    projects.refresh(workspace, draft)
+    today.refresh(workspace, draft)
+    index.refresh(workspace, draft, only=("", "projects"))
+
+
 def _private_entries(draft: Draft) -> list[Entry]:
     found: list[Entry] = []
     for path in draft.paths:

@@ -2,6 +2,8 @@
 
 import posixpath
 from collections import defaultdict
+from collections.abc import Callable, Collection
+from functools import cache
 
 from openbrain.health import health
 from openbrain.text.plural import count
@@ -18,7 +20,8 @@ from openbrain.workspace import Workspace
 MAIN = (layout.TODAY, *layout.CORE, THEMES)
 
 
-def refresh(workspace: Workspace, draft: Draft) -> None:
+def refresh(workspace: Workspace, draft: Draft, only: Collection[str] = ()) -> None:
+    """Rewrite the index of every folder, or `only` of these."""
     pages, folders = defaultdict[str, list[str]](list), {""}
     for path in draft.paths:
         folder = posixpath.dirname(path)
@@ -30,8 +33,8 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
     pages[""].sort(key=lambda path: MAIN.index(path) if path in MAIN else len(MAIN))
     pages["archive"].reverse()
 
-    people = People(draft)
-    for folder in sorted(folders):
+    people = cache(lambda: People(draft))
+    for folder in sorted(folders.intersection(only or folders)):
         index = posixpath.join(folder, layout.INDEX)
         lines = [_page_line(draft, people, path, index) for path in pages[folder]]
         for inner in sorted(f for f in folders if f and posixpath.dirname(f) == folder):
@@ -48,11 +51,12 @@ def title_of(draft: Draft, path: str) -> str:
     return str(draft.page(path).meta.get("title") or posixpath.basename(path).removesuffix(".md"))
 
 
-def _page_line(draft: Draft, people: People, path: str, index: str) -> str:
+def _page_line(draft: Draft, people: Callable[[], People], path: str, index: str) -> str:
     page, title = draft.page(path), title_of(draft, path)
     line, description = f"- {link(title, path, index)}", str(page.meta.get("description") or title)
     # What rests on items is never put in front matter, where a purge could not trace it.
-    if path in people.addresses and not labels.typed_description(people, page, description):
+    person = path.startswith("people/") and path in people().addresses
+    if person and not labels.typed_description(people(), page, description):
         description = labels.about(labels.values(page)) or description
     elif description == title and path.startswith("projects/"):
         description = " ".join(map(plain, lines_in(page, "status"))) or title

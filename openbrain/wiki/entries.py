@@ -134,7 +134,7 @@ class Entry:
         return self.snoozed is not None and self.snoozed > today
 
     def is_overdue(self, today: date) -> bool:
-        return self.live and self.due is not None and self.due < today
+        return self.status is Status.OPEN and self.due is not None and self.due < today
 
     def is_past(self, today: date) -> bool:
         """Replaced, expired, dropped or archived."""

@@ -1,5 +1,6 @@
 """Every surface tells the same of a night that did not go well."""
 
+import shutil
 import signal
 import subprocess
 import sys
@@ -104,3 +105,25 @@ def test_a_crash_is_a_failure_with_a_cause(maya):
     with pytest.raises(MemoryError):
         maya.brain.run(progress=crash)
     assert "MemoryError" in told(maya).problems[0]
+
+
+def test_a_backup_that_fails_is_told_until_one_succeeds(maya):
+    shutil.rmtree(maya.home.backups, ignore_errors=True)
+    maya.home.backups.write_text("in the way")
+    maya.run()
+    assert told(maya).problems[0].startswith("The last backup failed.")
+    maya.home.backups.unlink()
+    maya.run()
+    assert told(maya).ok
+
+
+def test_a_sync_that_fails_is_told_until_it_is_turned_off(maya, tmp_path):
+    subprocess.run(["git", "init", "-q", "--bare", remote := tmp_path / "remote"], check=True)
+    assert maya.cli("sync", remote, "--plain").code == 0
+    maya.configure(sources=())
+    assert (told(maya).state, told(maya).lines) == ("ok", ())
+    shutil.rmtree(remote)
+    maya.run()
+    assert told(maya).problems[0].startswith("The last sync failed.")
+    maya.cli("sync", "--off")
+    assert told(maya).ok

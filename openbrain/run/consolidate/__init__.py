@@ -20,6 +20,12 @@ def consolidate(workspace: Workspace, draft: Draft) -> None:
     supersede(draft)
     logistics.merge(draft, workspace.archive.items)
     people.link(draft)
+    age(workspace, draft)
+
+
+def age(workspace: Workspace, draft: Draft) -> None:
+    """Do the part of `consolidate` that the date alone can call for."""
+    ageing.shelve_dead_promises(draft)
     retire_questions(draft)
     ageing.archive_the_past(draft)
     ageing.note_listed(draft)
