@@ -8,6 +8,7 @@ from openbrain.text.words import STOP_WORDS, keywords
 LONGEST = 5
 _SHORT = re.compile(rf"\b[A-Z]{{2,{LONGEST}}}\b")
 _NAMES = re.compile(r"\b[A-Z]\w+(?:(?: [-&] | (?:of|and|for) |[ -])[A-Z]\w+)*")
+_PARTED = re.compile(r"\b[A-Z]{1,3}(?:[&.][A-Z]{1,3})+\b")
 _NO_NAMES = STOP_WORDS | {"pm", "fw", "fwd", "fyi", "cc", "ps"}
 
 
@@ -23,7 +24,9 @@ def other_forms(claim: str, evidence: str, seen: frozenset[str]) -> str:
         if keywords(" ".join(name)) <= seen and any(_abbreviates(each, name) for each in short)
     ]
     initials = {_initials(name) for name in _runs(evidence)}
-    return " ".join([*spelt_out, *initials.intersection(_SHORT.findall(claim))])
+    joined = [name for name in _PARTED.findall(claim) if re.sub(r"\W", "", name) in short]
+    joined += (re.sub(r"\W", "", name) for name in _PARTED.findall(evidence))
+    return " ".join([*spelt_out, *joined, *initials.intersection(_SHORT.findall(claim))])
 
 
 def _runs(text: str) -> Iterator[list[str]]:

@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+from openbrain.access.trust import Trust
 from openbrain.checker.case import Case, Cited, Redundant, Refuse
 from openbrain.readers.proposals import Answer, Question
 from openbrain.text.words import keywords
+from openbrain.views.namesakes import addresses_in
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry, Kind, Status
+from openbrain.wiki.gaps import Gap, gap_of
 from openbrain.wiki.questions import MOST_A_NIGHT, asked_today
 
 SAME_QUESTION = 0.6
@@ -50,6 +53,10 @@ def answer(case: Case, proposal: Answer) -> None:
     cited = case.cite(proposal.cite, new=False, signature=True)
     if cited.stranger:
         raise Refuse("a stranger cannot settle a question", repairable=False)
+    gap = gap_of(case.draft, question.id)
+    others = any(passage.trust is not Trust.OWNER for passage in cited.passages)
+    if addresses_in(question) or (gap and gap[0] is not Gap.WHO and others):
+        raise Refuse("only the owner can settle this question", repairable=False)
     if set(cited.evidence) <= set(question.evidence) and not question.answer:
         raise Refuse("the sentences that raised a question cannot answer it", repairable=False)
     text = case.line(proposal.text, cited, also="yes no")

@@ -35,8 +35,17 @@ def settle(draft: Draft, people: People) -> None:
             if gap in _EFFECTS and about and _EFFECTS[gap](draft, question, about):
                 record_only = f"{gap}:{subjects[0]}" if gap is Gap.OVER else f"{gap}:settled"
                 draft.ledger.set(GAP, name, record_only)  # so a later change is not undone
-        elif question.live and len(about) < {Gap.WHO: 0, Gap.DATE: 2}.get(gap, 1):
+        elif question.live and _is_overtaken(gap, about):
             draft.put(layout.archived(replace(question, status=Status.DROPPED), draft.today))
+
+
+def _is_overtaken(gap: Gap, about: list[Entry]) -> bool:
+    """True once the entries are closed, or somebody has taken the job."""
+    if gap is Gap.JOB:
+        return not any(loop.others and loop.basis is Basis.ASKED for loop in about)
+    if gap is Gap.DATE:
+        return len({entry.due or entry.on for entry in about}) < 2
+    return gap is Gap.OVER and not about
 
 
 def _page(draft: Draft, people: People, subject: str) -> str:

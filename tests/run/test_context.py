@@ -179,6 +179,8 @@ def test_a_quotation_that_is_only_passed_on_states_no_fact(maya, model):
         ("NP", "North Pier", True),
         ("SW", "Southwest", True),
         ("Quarterly Business Review", "QBR", True),
+        ("RDA", "RD&A", True),
+        ("R.D.A.", "RDA", True),
         ("NP", "Nigel Price", False),
         ("quay", "North Pier", False),
     ],

@@ -94,12 +94,20 @@ def test_whose_job_it_is_changes_the_loop(maya, model, said, left):
     assert [(c.direction, c.name, c.others) for c in maya.brain.commitments()] == left
 
 
-def test_a_question_is_withdrawn_when_its_loop_ends(maya, model):
+@pytest.mark.parametrize("event", ["done", "accepted"])
+def test_a_question_is_withdrawn_when_its_loop_ends_or_is_taken_up(maya, model, event):
     maya.mail(MAYA, "Please book the hall.", to=f"{PRIYA}, {TOM}", at="2026-02-25 09:00")
     proposes(model, "owed_to_me", hall="book the hall")
     maya.run()
-    maya.cli("done", maya.brain.commitments()[0].id)
+    [loop], [question] = maya.brain.commitments(), asked(maya).values()
+    maya.mail(TOM, "About the hall: nobody need worry.")
+    model.script = lambda prompt: {
+        "updates": [{"cite": [1], "id": loop.id, "change": event}],
+        "answers": [{"cite": [1], "id": question, "text": "nobody"}],
+    }
+    maya.run()
     assert asked(maya) == {}
+    assert maya.brain.commitments(all=True)[0].status == ("done" if event == "done" else "open")
 
 
 @pytest.mark.parametrize(
