@@ -122,7 +122,9 @@ class Notes:
         day = note.day or day_in(file.name)
         if note.summarised and not file.known:
             return self._meeting(file, note).start
-        if file.known or day is None or day >= modified.date():
+        # A running list was created long before its open boxes were written.
+        running = not (note.dated or day_in(file.name)) and any(not t.done for t in note.tasks)
+        if file.known or running or day is None or day >= modified.date():
             return modified
         return datetime.combine(day, time(12), zone)
 

@@ -65,6 +65,8 @@ class MarkdownNote:
     heading: str = ""
     """The `# heading` that it starts with, unless that is only the first of several."""
     day: date | None = None
+    dated: bool = False
+    """Whether `day` is the note's `date`, and not only the day on which it was `created`."""
     written: str = ""
     """Its date as the front matter spells it, which may have a time."""
     url: str = ""
@@ -124,6 +126,7 @@ def read_note(text: str, owner_name: str, *, speech: Speech = "none") -> Markdow
         title=next(iter(values("title")), ""),
         heading=_heading(lines[True]),
         day=next(filter(None, map(day_in, values("date", "created", "created_at"))), None),
+        dated=any(map(day_in, values("date"))),
         written=next(filter(day_in, values("date", "created", "created_at")), ""),
         url=url,
         tags=tuple(filter(None, tags)),

@@ -120,3 +120,16 @@ def test_a_request_outlives_the_box_that_noted_it(maya, model):
         maya.note("party.md", text, at=f"2026-03-02 {hour}:00")
         maya.run()
     assert loops(maya) == {"Order the cake": "open"}
+
+
+@pytest.mark.parametrize("read_before", [False, True])
+def test_a_new_box_in_a_note_that_was_created_long_ago_is_listed(maya, read_before):
+    head = "---\ncreated: 2025-01-05\n---\nThe house.\n"
+    if read_before:
+        maya.note("house.md", head, at="2025-01-05 12:00")
+        maya.run()
+    maya.note("house.md", f"{head}\n- [ ] Call the roofer by Friday\n")
+    maya.note("2025-01-05.md", f"{head}\n- [ ] Buy stamps\n")
+    maya.run()
+    listed = [(loop.text, str(loop.due)) for loop in maya.brain.commitments()]
+    assert listed == [("Call the roofer by Friday", "2026-03-06")]
