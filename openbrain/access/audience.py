@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from openbrain.config.settings import Client
+from openbrain.config.settings import Client, Settings
+from openbrain.text.words import fold
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +32,11 @@ class Audience:
 OWNER = Audience(private=True, secrets=True)
 PUBLIC = Audience()
 """An agent with no limits of its own, a notification, or a published page."""
+
+
+def client_named(settings: Settings, name: str) -> Client:
+    """One that was never limited may read and remember, and sees nothing private."""
+    return next((c for c in settings.clients if fold(c.name) == fold(name)), Client(name=name))
 
 
 def audience_of(client: Client) -> Audience:

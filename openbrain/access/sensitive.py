@@ -44,8 +44,10 @@ def matter_of(item: Item) -> str | None:
     """The sensitive matter that an item is about, such as "health". A public post has none."""
     if item.genre is Genre.FEED:
         return None
+    bulk = item.genre is Genre.BULK or len(item.people) > CROWD
+    titled = (phrase.matter for _, phrase in _found(_words(item.title)) if phrase.weight > HINT)
     text = " . ".join([item.title, *item.attachments, item.text, item.quoted])
-    return matter_in(text, bulk=item.genre is Genre.BULK or len(item.people) > CROWD)
+    return (None if bulk else next(titled, None)) or matter_in(text, bulk=bulk)
 
 
 def matter_in(text: str, *, bulk: bool = False) -> str | None:

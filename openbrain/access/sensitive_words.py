@@ -10,7 +10,7 @@ class Vocabulary(NamedTuple):
     telling: str
     """Enough by itself, in a short text that a person wrote."""
     owned: str
-    """Enough when it is somebody's, as in "your bonus", or together with one hint."""
+    """Enough when it is somebody's, as in "your bonus", in a title, or with one hint."""
     hints: str
     """Three different ones are enough."""
 
@@ -18,7 +18,8 @@ class Vocabulary(NamedTuple):
 PAY = Vocabulary(
     telling="""salary, salaries, payslip, paystub, paycheck, paycheque, severance, take home pay,
     pay|wage slip|stub|raise|rise|cut|increase|grade|band|review|check, base|annual|back|gross pay,
-    a|no|big|small|my|your|his|her raise, my|your|his|her pay|comp|income, merit increase|raise,
+    a|no|big|small|my|your|his|her raise, my|your|his|her pay|comp|income|promotion,
+    merit increase|raise,
     cost of living increase|raise|adjustment,
     retention|signing|annual|performance|cash|spot|target|end bonus, sign on bonus, bonus
     amount|pool|payment|payout|number|check|letter|target, total|base comp|compensation,
@@ -27,13 +28,16 @@ PAY = Vocabulary(
     performance review|evaluation|appraisal|rating, performance improvement plan, promo packet,
     disciplinary, written|final warning, laid off, made redundant, was|been|being|get|got let go,
     was|been|being|got fired, resignation letter, letter of resignation, termination of employment,
+    fire|firing|sack|terminate|terminating him|her, let|letting him|her go, poor performance,
+    performance|conduct concern|warning, lay off, paid less|more than him|her|me|you, underpaid,
+    raise|bonus|pay will|goes go|rise|increase|up, compensation adjusted|increased, new comp,
     gehalt, gehaltserhohung, gehaltsabrechnung, jahresgehalt, lohnabrechnung, abfindung, abmahnung,
     salaire, fiche|bulletin de paie, licenciement, salario, sueldo, finiquito, stipendio, busta
     paga, salaris, loonstrook""",
-    owned="""bonus, bonuses, wage, compensation, promotion, resignation, stock option, pension,
-    401k, dismissal, redundancy, lohn, nomina""",
+    owned="""bonus, bonuses, wage, compensation, promotion to, resignation, stock option, pension,
+    401k, performance issue, earnings statement, dismissal, redundancy, lohn, nomina""",
     hints="""payroll, vesting, vested, layoff, hr, human resource, per year|annum, a year, earn,
-    comp, raise, promoted, employment, probation, underperforming, overtime""",
+    comp, raise, promoted, promotion, termination, employment, probation, underperforming, overtime""",
 )
 
 HEALTH = Vocabulary(
@@ -53,16 +57,19 @@ HEALTH = Vocabulary(
     bloodwork, lab work, tested positive, diagnosed with, hospitalized, hospitalised, icu,
     in|into|from|of|to|at the hospital, in|into hospital, intensive care, emergency room, medical
     leave|condition|record|history|treatment|procedure|reason|issue|problem|appointment, medical
-    emergency|bill|certificate|test|result, health problem|condition|reason|scare, my|his|her
+    bill|certificate|test|result, health problem|condition|reason|scare, my|his|her
     health, sick|maternity|paternity|parental|disability leave, sick note, out|off|home sick,
     doctor|doctors|dr|dentist|dental appointment|appt|visit|note, to|see|saw|at the|a
-    doctor|dentist, krankschreibung, krankgeschrieben, krankenhaus, arzttermin, blutwerte,
+    doctor|dentist, family|a medical emergency, feeling ill|unwell|sick, am|m|is|been|was ill|unwell,
+    am|m|been sick, broke my|his|her, root canal, chiropractor, orthodontist, physio,
+    sertraline, fluoxetine, prozac, zoloft, lexapro, xanax, adderall, metformin, ozempic, statin,
+    prednisone, had a seizure|relapse, in remission, aa meeting, std|sti test, krankschreibung, krankgeschrieben, krankenhaus, arzttermin, blutwerte,
     schwanger, schwangerschaft, biopsie, arret maladie, medecin, hopital, grossesse, chirurgie,
     biopsia, embarazo, embarazada, cirugia, baja medica, ospedale, gravidanza, ziekenhuis,
     huisarts""",
     owned="""diagnosis, doctor, dentist, physician, gp, therapy, prescription, illness, symptom,
     depression, anxiety, allergy, allergies, injury, disability, addiction, burnout, meds,
-    infection, lab result, fever, arzt, befund, diagnostico""",
+    infection, counsellor, counselor, lab result, fever, arzt, befund, diagnostico""",
     hints="""health, diagnosed, hospital, clinic, medical, patient, nurse, treatment, disease,
     sick, ill, pain, scan, dose, mg, pill, prescribed, pharmacy, lung, liver, kidney, breast, knee,
     blood, chronic, benign, test result, recovering, allergic, counseling, counselling, stitches""",
@@ -79,10 +86,14 @@ LEGAL = Vocabulary(
     termination|dismissal, unfair dismissal, harassment, grievance, divorce, alimony, child
     custody|support, custody hearing|battle|arrangement, eviction, indicted, indictment, arrested,
     criminal charge|investigation, plea deal|bargain, dui, my lawyer|attorney|solicitor|barrister,
+    high|district|superior|commercial|county court, writ petition, countersuit, counterclaim,
+    settlement offer|demand|conference, without prejudice offer, breach of contract claim,
+    their|his|her lawyer|solicitor threatened,
     klage, rechtsstreit, scheidung, gerichtstermin, sorgerecht, litige, mise en demeure, prud
     hommes, divorcio, litigio, juzgado, rechtszaak""",
-    owned="custody, affidavit, verdict, tribunal, anwalt, avocat, abogado",
-    hints="""court, judge, dispute, settlement, settle, arbitration, mediation, mediator, damages,
+    owned="""custody, affidavit, verdict, tribunal, arbitration, arbitrator, mediation, anwalt,
+    avocat, abogado""",
+    hints="""court, judge, dispute, settlement, settle, arbitrating, mediator, damages,
     breach, alleged, allegation, complaint, counsel, lawyer, attorney, witness, testimony, appeal,
     legal advice, fraud, discrimination, suit""",
 )

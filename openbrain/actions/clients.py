@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from openbrain.access import audit
+from openbrain.access.audience import client_named
 from openbrain.access.visibility import is_within
 from openbrain.config.settings import Client, Settings, update_settings
 from openbrain.errors import OpenBrainError, UsageError
@@ -23,11 +24,6 @@ class Refused(OpenBrainError):
     def __init__(self, cause: str, remedy: str = "Ask the owner.", *, ref: str = "") -> None:
         super().__init__(cause, remedy)
         self.ref = ref
-
-
-def client_named(settings: Settings, name: str) -> Client:
-    """One that was never limited may read and remember, and sees nothing private."""
-    return next((c for c in settings.clients if fold(c.name) == fold(name)), Client(name=name))
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from openbrain.actions.editing import editing
 from openbrain.llm.budget import estimate_tokens
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry, Kind, Party, entry_id
-from tests.rig import STRANGER
+from tests.rig import MAYA, STRANGER, TOM
 
 
 def put(maya, *texts, kind=Kind.COMMITMENT, page=layout.COMMITMENTS, **fields):
@@ -102,4 +102,32 @@ def test_it_imports_nothing_heavy(maya):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "openbrain.actions.context" in imported
-    assert imported.isdisjoint({"openbrain.views", "numpy", "mcp", "httpx", "langgraph", "rich"})
+    assert imported.isdisjoint({"openbrain.search", "numpy", "mcp", "httpx", "langgraph", "rich"})
+
+
+@pytest.fixture
+def atlas(maya):
+    signed = "\n\nTom Okafor\nHead of Finance\nFernway\n+49 30 555 0100"
+    maya.mail(MAYA, "I will send you the Atlas budget by Friday.", "Atlas budget", to=TOM)
+    maya.mail(TOM, f"We agreed to launch Atlas in May for 40,000 euros.{signed}", "Atlas launch")
+    maya.mail(STRANGER, "We decided that Atlas needs 9 zeppelins by May 3.", "Atlas offer")
+    maya.write("projects/atlas.md", "---\naliases: [web-shop]\n---\n# Atlas\n")
+    maya.write("projects/boreas.md", "# Boreas\n")
+    maya.run()
+
+
+def test_it_lists_the_active_projects_with_their_next_step(maya, atlas):
+    listed = "- Atlas · last news 2026-03-02 · projects/atlas.md · next: Send"
+    assert listed in context(maya) and "This project\n" not in context(maya)
+    maya.at("2026-05-01")
+    maya.run()
+    assert "projects/atlas.md" not in context(maya)
+
+
+@pytest.mark.parametrize("name", ["atlas", "Web Shop"])
+def test_it_tells_of_the_matter_at_hand_and_its_people(maya, atlas, name):
+    text = context(maya, "--project", name)
+    matter = text.partition("## This project\n")[2].partition("\n\n")[0]
+    assert "launch Atlas in May" in matter and "budget · promised to Tom Okafor" in matter
+    assert "- Tom Okafor · Role: Head of Finance" in text and "- Boreas" in text
+    assert "zeppelin" not in text and text.count("promised to") == 1
