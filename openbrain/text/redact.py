@@ -92,7 +92,11 @@ _NO_PASSWORD = re.compile(
 
 def redact(text: str) -> str:
     """`text` with each key, token, password, one-time code and card number replaced."""
-    for pattern, is_secret in _rules():
+    lowered = text.lower()
+    for source, is_secret, cues in _RULES:
+        if not any(cue in lowered for cue in cues):
+            continue
+        pattern = _compiled(source)
         pieces, start, at = [], 0, 0
         while match := pattern.search(text, at):
             at = match.start() + 1  # a match that is no secret may hold the label of one
@@ -150,21 +154,28 @@ def _is_card(match: re.Match[str]) -> bool:
 
 
 @cache
-def _rules() -> list[tuple[re.Pattern[str], Callable[[re.Match[str]], bool]]]:
-    rules = [
-        (_PRIVATE_KEY, _always),
-        (_VENDOR_KEY, _looks_random),
-        (_AUTHORIZATION, _looks_random),
-        (_URL_PASSWORD, _always),
-        (_URL_PARAMETER, _looks_random),
-        (_URL_PATH, _looks_random),
-        (_CARD, _is_card),
-        (_CODE_AFTER_NAME, _always),
-        (_CODE_BEFORE_NAME, _always),
-        (_CODE_TO_ENTER, _always),
-        (_PASSWORD_FIELD, _is_filled_in),
-        (_PASSWORD_LATER, _is_new_password),
-        (_PASSWORD_IN_PROSE, _is_password_in_prose),
-        (_KEY_FIELD, _looks_random),
-    ]
-    return [(re.compile(pattern, re.MULTILINE), is_secret) for pattern, is_secret in rules]
+def _compiled(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.MULTILINE)
+
+
+_PASSWORD_CUES = ("pass", "pw", "contraseña")
+_RULES: list[tuple[str, Callable[[re.Match[str]], bool], tuple[str, ...]]] = [
+    (_PRIVATE_KEY, _always, ("-----begin",)),
+    (_VENDOR_KEY, _looks_random, ("",)),
+    (_AUTHORIZATION, _looks_random, ("bearer", "authorization")),
+    (_URL_PASSWORD, _always, ("://",)),
+    (_URL_PARAMETER, _looks_random, ("=",)),
+    (_URL_PATH, _looks_random, ("/",)),
+    (_CARD, _is_card, ("",)),
+    (_CODE_AFTER_NAME, _always, ("code", "código", "pin", "otp", "cv", "password")),
+    (_CODE_BEFORE_NAME, _always, (" is your ",)),
+    (_CODE_TO_ENTER, _always, (" to verify", " to sign", " to log")),
+    (_PASSWORD_FIELD, _is_filled_in, _PASSWORD_CUES),
+    (_PASSWORD_LATER, _is_new_password, _PASSWORD_CUES),
+    (_PASSWORD_IN_PROSE, _is_password_in_prose, _PASSWORD_CUES),
+    (_KEY_FIELD, _looks_random, ("key", "token", "secret")),
+]
+"""A pattern, the test of its match, and the words of which a match holds one.
+
+Without any of those the pattern is neither compiled nor tried, which most texts spare.
+"""

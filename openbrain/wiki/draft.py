@@ -10,7 +10,7 @@ from openbrain.wiki import layout, ledger
 from openbrain.wiki.entries import Entry, Kind, Status
 from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.page import Page
-from openbrain.wiki.parse import PageError
+from openbrain.wiki.parse import PageError, may_have
 
 OWNED = (
     "text",
@@ -87,7 +87,7 @@ class Draft:
         """In the order of their pages. `archived` adds those in `archive/`."""
         paths = [path for path in self.paths if archived or not path.startswith("archive/")]
         found: dict[str, Entry] = {}
-        for path in paths:
+        for path in (path for path in paths if kind is None or self._may_have(path, kind)):
             for entry in self.page(path).entries.values():
                 if kind is None or entry.id[0] == kind:
                     found[entry.id] = max(found.get(entry.id, entry), entry, key=_original)
@@ -175,6 +175,9 @@ class Draft:
         """Replace a page's whole text."""
         self._writable(path)
         self._pages[path] = Page(path, text)
+
+    def _may_have(self, path: str, kind: Kind) -> bool:
+        return path in self._pages or may_have(path, self.texts[path], kind)
 
     def _that_may_hold(self, entry_id: str) -> Iterator[Page]:
         for path, text in self.texts.items():

@@ -14,6 +14,7 @@ MAX_ENTRY_LINE = 20_000
 
 REGION_START = re.compile(r"<!-- generated: ([\w-]+) -->\s*")
 REGION_END = "<!-- end of generated -->"
+_REGION = re.compile(r"(?m)^<!-- generated: [\w-]+ -->\r?\n(?:(?!\s*<!--).*\n)*+<!-- end of gen")
 _HEADING = re.compile(r"(#{1,2})\s")
 _FENCE = re.compile(r"\s{0,3}(```++|~~~++)[^`]*+$")
 _CONFLICT = re.compile(r"(<{7}|>{7})(\s|$)")
@@ -80,6 +81,15 @@ def parse_blocks(page: str, lines: Sequence[str], start: int = 0) -> list[Block]
         if "\r" in line[:-1].rstrip("\r"):
             raise PageError(page, number, "its lines end in a bare carriage return, not LF or CRLF")
     return _without_twins(list(_blocks(page, lines, start)))
+
+
+def may_have(page: str, text: str, kind: Kind) -> bool:
+    """False if the page has no entry of this kind. That is far quicker to see than to parse it."""
+    if kind is layout.typed_kind(page, boxed=False) or page == layout.QUESTIONS:
+        return True
+    own = text if "```" in text or "~~~" in text else _REGION.sub("", text)
+    boxed = kind is layout.typed_kind(page, boxed=True) and re.search(r"\[.{0,2}\]", own)
+    return bool(boxed) or f"^{kind}-" in own
 
 
 def _blocks(page: str, lines: Sequence[str], at: int) -> Iterator[Block]:

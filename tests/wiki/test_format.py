@@ -14,7 +14,7 @@ from openbrain.wiki import layout
 from openbrain.wiki.entries import Basis, Direction, Entry, Evidence, Party, Status
 from openbrain.wiki.escape import escape, unescape
 from openbrain.wiki.page import Page
-from openbrain.wiki.parse import PageError
+from openbrain.wiki.parse import PageError, may_have
 
 TRICKS = [
     *("- [x] ", "[ ]", "# ", "### ", "1. ", "> ", "---", "```", "\n", "\r\n", " ", "\\", '"', ": "),
@@ -154,3 +154,26 @@ def test_a_line_reads_the_same_however_it_is_typed(typed):
 def test_what_cannot_be_understood_names_its_line(line, cause):
     with pytest.raises(PageError, match=f"commitments.md, line 3: .*{cause}"):
         Page(layout.COMMITMENTS, f"## I owe\n\n{line}\n")
+
+
+_SKIMMED = [
+    "- [ ] Call Ann",
+    "- [] Call Bo",
+    "  - [x] Nested",
+    "- A fact",
+    "- Moved here ^c-aaaaaaaaaa",
+    "### Why? ^q-aaaaaaaaaa",
+    "<!-- generated: loops -->\n- [ ] Mirrored ^c-bbbbbbbbbb\n<!-- end of generated -->",
+    "<!-- generated: not a marker",
+    "<!-- end of generated -->",
+    "```\n<!-- generated: loops -->\n```",
+]
+
+
+@given(
+    st.lists(st.sampled_from(_SKIMMED), max_size=5),
+    st.sampled_from(["people/ann.md", "projects/a.md", "commitments.md", "open-questions.md"]),
+)
+def test_skimming_a_page_misses_no_entry(lines, path):
+    text = "\n".join(lines)
+    assert all(may_have(path, text, entry.kind) for entry in Page(path, text).entries.values())
