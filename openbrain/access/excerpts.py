@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 from openbrain.access.marks import PRIVATE_LINE
 from openbrain.access.privacy import indent
@@ -18,6 +18,7 @@ from openbrain.wiki.parse import Block, Region, lines_of
 _CODE_OR_COMMENT = re.compile(
     r"(?ms)^```.*?(?:^```|\Z)|`[^`\n]*`|(?P<comment><!--.*?(?:-->|\Z)|(?<!\\)%%.*?(?:%%|\Z))"
 )
+_WHOLE_BLOCKS = ("paragraph_open", "blockquote_open", "fence", "code_block")
 _HEADING = re.compile(r"(#{1,6})\s")
 
 
@@ -25,7 +26,7 @@ def page_text(page: Page, visible: Visibility) -> str:
     """The page without what is hidden, what is nested under that, comments and secrets."""
     if not visible.limited:
         return page.text
-    lines = [line for block in page.blocks for line in lines_of(block)]
+    lines = [line for block in page.blocks for line in _lines(block)]
     allowed = chain.from_iterable(_verdicts(block, page.path, visible) for block in page.blocks)
     front = page.text.split("\n")[: -len(lines)]
     if (meta := visible.front_matter(page.path)) != meta_of(page):
@@ -49,34 +50,53 @@ def without_comments(text: str) -> str:
 
 def _kept(lines: Sequence[str], allowed: Sequence[bool]) -> Iterator[str]:
     uncommented = without_comments("\n".join(lines)).split("\n")
-    hidden_depth = hidden_level = None
-    for typed, line, is_allowed in zip(lines, uncommented, allowed, strict=True):
+    marked, hidden_depth = _marked(lines), None
+    for at, (typed, line) in enumerate(zip(lines, uncommented, strict=True)):
         if not typed.strip():
             yield ""
-            continue
-        level = len(heading[1]) if (heading := _HEADING.match(typed)) else None
-        if hidden_level is not None and (level is None or level > hidden_level):
-            continue
-        if hidden_depth is not None and indent(typed) > hidden_depth:
-            continue
-        hidden_depth = hidden_level = None
-        if PRIVATE_LINE.search(typed) and level and not ENTRY_ID.search(typed):
-            hidden_level = level
-        elif not is_allowed or PRIVATE_LINE.search(typed):
-            hidden_depth = indent(typed)
-        elif line.strip():
-            yield line
+        elif hidden_depth is None or indent(typed) <= hidden_depth:
+            hidden_depth = None if allowed[at] and at not in marked else indent(typed)
+            if hidden_depth is None and line.strip():
+                yield line
+
+
+def _marked(lines: Sequence[str]) -> set[int]:
+    """The lines that a mark covers: its paragraph, list item or quotation, or a heading's part."""
+    marks = {at for at, line in enumerate(lines) if PRIVATE_LINE.search(line)}
+    if not marks:
+        return marks
+    from markdown_it import MarkdownIt
+
+    text = "\n".join(line.replace("\r", "") for line in lines)
+    blocks = [(t, range(*t.map)) for t in MarkdownIt().enable("table").parse(text) if t.map]
+    headings = [(t.tag, span) for t, span in blocks if t.type == "heading_open" and not t.level]
+    covered = set(marks)
+    for (token, span), (_, inner) in pairwise([*blocks, *blocks[-1:]]):
+        opens_it = token.type == "list_item_open" and not marks.isdisjoint(inner)
+        if opens_it or (token.type in _WHOLE_BLOCKS and not marks.isdisjoint(span)):
+            covered.update(span)
+    for tag, span in headings:
+        if not (marks.isdisjoint(span) or ENTRY_ID.search(lines[span.start])):
+            ends = (later.start for t, later in headings if later.start > span.start and t <= tag)
+            covered.update(range(span.start, next(ends, len(lines))))
+    return covered
+
+
+def _lines(block: Block) -> list[str]:
+    """One for each line of the file. An entry holds a line that was wrapped as one."""
+    return "\n".join(lines_of(block)).split("\n")
 
 
 def _verdicts(block: Block, path: str, visible: Visibility) -> list[bool]:
     """Whether each line of the block may be shown."""
-    lines = lines_of(block)
+    lines = _lines(block)
     if isinstance(block, Region):
         return [True, *_generated(lines[1:-1], path, visible), True]
     if isinstance(block, Entry) and not visible.allows_entry(block):
         return [False] * len(lines)
     # The owner may have pasted a receipt, or reworked one so that it is no longer evidence.
-    return [all(map(visible.allows_cited, REF.findall(line))) for line in lines]
+    cited = ((line, all(map(visible.allows_cited, REF.findall(line)))) for line in lines_of(block))
+    return [is_allowed for line, is_allowed in cited for _ in line.split("\n")]
 
 
 def _generated(lines: Sequence[str], path: str, visible: Visibility) -> list[bool]:

@@ -18,9 +18,8 @@ class Vocabulary(NamedTuple):
 PAY = Vocabulary(
     telling="""salary, salaries, payslip, paystub, paycheck, paycheque, severance, take home pay,
     pay|wage slip|stub|raise|rise|cut|increase|grade|band|review|check, base|annual|back|gross pay,
-    a|no|big|small|my|your|his|her raise, my|your|his|her pay|comp|income|promotion,
-    merit increase|raise,
-    cost of living increase|raise|adjustment,
+    a|no|big|small|my|your|his|her raise, my|your|his|her pay|comp|income|promotion, merit
+    increase|raise, cost of living increase|raise|adjustment,
     retention|signing|annual|performance|cash|spot|target|end bonus, sign on bonus, bonus
     amount|pool|payment|payout|number|check|letter|target, total|base comp|compensation,
     compensation package|review|statement|change|adjustment, equity|option|stock grant|award,
@@ -37,7 +36,8 @@ PAY = Vocabulary(
     owned="""bonus, bonuses, wage, compensation, promotion to, resignation, stock option, pension,
     401k, performance issue, earnings statement, dismissal, redundancy, lohn, nomina""",
     hints="""payroll, vesting, vested, layoff, hr, human resource, per year|annum, a year, earn,
-    comp, raise, promoted, promotion, termination, employment, probation, underperforming, overtime""",
+    comp, raise, promoted, promotion, termination, employment, probation, underperforming,
+    overtime""",
 )
 
 HEALTH = Vocabulary(
@@ -57,45 +57,44 @@ HEALTH = Vocabulary(
     bloodwork, lab work, tested positive, diagnosed with, hospitalized, hospitalised, icu,
     in|into|from|of|to|at the hospital, in|into hospital, intensive care, emergency room, medical
     leave|condition|record|history|treatment|procedure|reason|issue|problem|appointment, medical
-    bill|certificate|test|result, health problem|condition|reason|scare, my|his|her
-    health, sick|maternity|paternity|parental|disability leave, sick note, out|off|home sick,
+    bill|certificate|test|result, health problem|condition|reason|scare, my|his|her health,
+    sick|maternity|paternity|parental|disability leave, sick note, out|off|home sick,
     doctor|doctors|dr|dentist|dental appointment|appt|visit|note, to|see|saw|at the|a
-    doctor|dentist, family|a medical emergency, feeling ill|unwell|sick, am|m|is|been|was ill|unwell,
-    am|m|been sick, broke my|his|her, root canal, chiropractor, orthodontist, physio,
+    doctor|dentist, family|a medical emergency, feeling ill|unwell|sick, am|m|is|been|was
+    ill|unwell, am|m|been sick, broke my|his|her, root canal, chiropractor, orthodontist, physio,
     sertraline, fluoxetine, prozac, zoloft, lexapro, xanax, adderall, metformin, ozempic, statin,
-    prednisone, had a seizure|relapse, in remission, aa meeting, std|sti test, krankschreibung, krankgeschrieben, krankenhaus, arzttermin, blutwerte,
-    schwanger, schwangerschaft, biopsie, arret maladie, medecin, hopital, grossesse, chirurgie,
-    biopsia, embarazo, embarazada, cirugia, baja medica, ospedale, gravidanza, ziekenhuis,
-    huisarts""",
+    prednisone, had a seizure|relapse, in remission, aa meeting, std|sti test, krankschreibung,
+    krankgeschrieben, krankenhaus, arzttermin, blutwerte, schwanger, schwangerschaft, biopsie, arret
+    maladie, medecin, hopital, grossesse, chirurgie, biopsia, embarazo, embarazada, cirugia, baja
+    medica, ospedale, gravidanza, ziekenhuis, huisarts""",
     owned="""diagnosis, doctor, dentist, physician, gp, therapy, prescription, illness, symptom,
     depression, anxiety, allergy, allergies, injury, disability, addiction, burnout, meds,
     infection, counsellor, counselor, lab result, fever, arzt, befund, diagnostico""",
-    hints="""health, diagnosed, hospital, clinic, medical, patient, nurse, treatment, disease,
-    sick, ill, pain, scan, dose, mg, pill, prescribed, pharmacy, lung, liver, kidney, breast, knee,
-    blood, chronic, benign, test result, recovering, allergic, counseling, counselling, stitches""",
+    hints="""health, diagnosed, hospital, clinic, medical, patient, nurse, treatment, disease, sick,
+    ill, pain, scan, dose, mg, pill, prescribed, pharmacy, lung, liver, kidney, breast, knee, blood,
+    chronic, benign, test result, recovering, allergic, counseling, counselling, stitches""",
 )
 
 LEGAL = Vocabulary(
     telling="""lawsuit, law suit, litigation, subpoena, subpoenaed, summons, deposition, plaintiff,
     defendant, sued, suing, to|will|may|could|might sue us|you|them|him|her|me|for,
-    file|filed|filing|bring|brought suit, class action, legal action|dispute|proceeding|claim,
-    cease and desist, restraining|court order, injunction, court date|hearing|case|filing, to|in
-    court, small claim, employment tribunal, statement of claim, letter before action, demand
-    letter, summary judgment, motion to dismiss|compel, interrogatories, opposing counsel,
-    arbitration hearing|demand|award|proceeding|panel, demand for arbitration, legal hold, wrongful
+    file|filed|filing|bring|brought suit, class action, legal action|dispute|proceeding|claim, cease
+    and desist, restraining|court order, injunction, court date|hearing|case|filing, to|in court,
+    small claim, employment tribunal, statement of claim, letter before action, demand letter,
+    summary judgment, motion to dismiss|compel, interrogatories, opposing counsel, arbitration
+    hearing|demand|award|proceeding|panel, demand for arbitration, legal hold, wrongful
     termination|dismissal, unfair dismissal, harassment, grievance, divorce, alimony, child
     custody|support, custody hearing|battle|arrangement, eviction, indicted, indictment, arrested,
     criminal charge|investigation, plea deal|bargain, dui, my lawyer|attorney|solicitor|barrister,
     high|district|superior|commercial|county court, writ petition, countersuit, counterclaim,
     settlement offer|demand|conference, without prejudice offer, breach of contract claim,
-    their|his|her lawyer|solicitor threatened,
-    klage, rechtsstreit, scheidung, gerichtstermin, sorgerecht, litige, mise en demeure, prud
-    hommes, divorcio, litigio, juzgado, rechtszaak""",
+    their|his|her lawyer|solicitor threatened, klage, rechtsstreit, scheidung, gerichtstermin,
+    sorgerecht, litige, mise en demeure, prud hommes, divorcio, litigio, juzgado, rechtszaak""",
     owned="""custody, affidavit, verdict, tribunal, arbitration, arbitrator, mediation, anwalt,
     avocat, abogado""",
-    hints="""court, judge, dispute, settlement, settle, arbitrating, mediator, damages,
-    breach, alleged, allegation, complaint, counsel, lawyer, attorney, witness, testimony, appeal,
-    legal advice, fraud, discrimination, suit""",
+    hints="""court, judge, dispute, settlement, settle, arbitrating, mediator, damages, breach,
+    alleged, allegation, complaint, counsel, lawyer, attorney, witness, testimony, appeal, legal
+    advice, fraud, discrimination, suit""",
 )
 
 MATTERS = {"pay or performance": PAY, "health": HEALTH, "a legal dispute": LEGAL}

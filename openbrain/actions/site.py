@@ -11,9 +11,10 @@ from openbrain.errors import UsageError
 from openbrain.search.reading import Library
 from openbrain.sources.item import Genre
 from openbrain.wiki.page import Page
+from openbrain.wiki.parse import lines_of
 from openbrain.workspace import Workspace
 
-_CITED = re.compile(r'["”].{0,40}?`([a-z]+:[a-z0-9]+)`')
+_CITED = re.compile(r'(?s)["”].{0,40}?`([a-z]+:[a-z0-9]+)`')
 """The end of a quote and its ref, also on a line that the owner has reworked."""
 
 
@@ -50,6 +51,8 @@ def _is_public(workspace: Workspace, ref: str) -> bool:
 
 
 def _for_others(library: Library, path: str, may_quote: Callable[[str], bool]) -> Page:
-    lines = library.page_text(library.draft.page(path)).split("\n")
+    """Without the quotes that may not be shown, also where the owner's editor has wrapped one."""
+    page = Page(path, library.page_text(library.draft.page(path)))
+    lines = [line for block in page.blocks for line in lines_of(block)]
     kept = (line for line in lines if all(map(may_quote, _CITED.findall(line))))
-    return Page(path, "\n".join(kept))
+    return Page(path, page.text.removesuffix("\n".join(lines)) + "\n".join(kept))

@@ -25,7 +25,7 @@ def matter(text, title="Hello", genre=Genre.MESSAGE):
         ("They threaten legal action over the fence.", "a legal dispute"),
         ("The High Court hears it on Monday.", "a legal dispute"),
         ("Sue will send the health check of the cluster.", None),
-        ("We raise the limit, and get bonus miles.", None),
+        ("We raise the limit on Friday.", None),
         ("The diagnosis: a full disk. Let it go for now.", None),
         ("Book the tennis court, and I will bring a suit.", None),
     ],

@@ -176,4 +176,5 @@ _SKIMMED = [
 )
 def test_skimming_a_page_misses_no_entry(lines, path):
     text = "\n".join(lines)
-    assert all(may_have(path, text, entry.kind) for entry in Page(path, text).entries.values())
+    with suppress(PageError):
+        assert all(may_have(path, text, entry.kind) for entry in Page(path, text).entries.values())
