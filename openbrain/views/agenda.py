@@ -66,7 +66,7 @@ class Agenda:
     unlisted: tuple[Entry, ...]
     """Open loops that were too old to list when they were read lately, and went to `archive/`."""
     costs: dict[str, Cost]
-    """What it costs to miss each loop, reply and bill, by id."""
+    """What it costs to miss each loop, candidate, reply and bill, by id."""
 
     @property
     def problems(self) -> tuple[str, ...]:
@@ -104,6 +104,8 @@ def agenda(workspace: Workspace, draft: Draft, *, private: bool = True) -> Agend
     owed = [e for e in awake if e.direction is Direction.I_OWE and e.id not in placed]
     replies = [e for e in reversed(active) if e.kind is Kind.REPLY and _has_waited(e, today)]
     asked = {question.id for question in active_questions(draft)}
+    doubted = sorted((e for e in active if e.probably_done), key=_last_news, reverse=True)
+    offered = [entry for entry in candidates.offered(draft) if entry in active]
     todays = meetings(workspace, draft, awake, visible, today)
     return Agenda(
         day=today,
@@ -119,10 +121,8 @@ def agenda(workspace: Workspace, draft: Draft, *, private: bool = True) -> Agend
         bills=tuple(bills),
         to_answer=tuple(e for e in replies if e.direction is Direction.I_OWE),
         unanswered=tuple(e for e in replies if e.direction is Direction.OWED_TO_ME),
-        probably_done=tuple(
-            sorted((e for e in active if e.probably_done), key=_last_news, reverse=True)
-        ),
-        candidates=tuple(entry for entry in candidates.offered(draft) if entry in active),
+        probably_done=tuple(doubted),
+        candidates=tuple(offered),
         meetings=tuple(todays),
         coming_up=tuple(sorted(coming, key=by_date)),
         cancelled=tuple(sorted((entry for entry in shown if not entry.live), key=by_date)),
@@ -132,7 +132,7 @@ def agenda(workspace: Workspace, draft: Draft, *, private: bool = True) -> Agend
         open_loops=len(loops),
         old_loops=sum(is_old(entry, draft) for entry in loops),
         unlisted=tuple(e for e in _shelved(draft) if not visible or visible.allows_entry(e)),
-        costs=costs(workspace, today, [*awake, *bills, *replies], todays),
+        costs=costs(workspace, today, [*awake, *bills, *replies, *doubted, *offered], todays),
     )
 
 

@@ -33,7 +33,7 @@ class Cost:
 def costs(
     workspace: Workspace, today: date, entries: Sequence[Entry], meetings: Sequence[Meeting]
 ) -> dict[str, Cost]:
-    """The cost of each loop, reply and bill, by id."""
+    """The cost of each loop, candidate, reply and bill, by id."""
     at = {loop.id: meeting for meeting in reversed(meetings) for loop in meeting.loops}
     brief = re.sub(r"(?ims)^#+ *ignore.*?(?=^#|\Z)", "", workspace.brief())
     named, since = f" {' '.join(words(brief))} ", workspace.settings.now() - LATELY
@@ -45,6 +45,9 @@ def costs(
 
     found = {}
     for entry in entries:
+        if entry.probably_done or entry.kind is Kind.CANDIDATE:
+            found[entry.id] = Cost(_doubt(entry, today), ())
+            continue
         party, meeting = entry.party, at.get(entry.id)
         mine = entry.direction is Direction.I_OWE
         promised = mine and entry.kind is Kind.COMMITMENT and entry.basis is Basis.PROMISED
@@ -74,14 +77,24 @@ def times_asked(entry: Entry) -> int:
     return len(asking) if entry.two_sided else 0
 
 
+def _doubt(entry: Entry, today: date) -> int:
+    """The points of what waits for a verdict. It is news for a morning or two, unless it is due."""
+    owed = entry.direction is Direction.I_OWE and entry.due in (today, today + timedelta(days=1))
+    return DUE_TODAY - 1 if owed else max(5, 48 - 6 * _silence(entry, today))
+
+
+def _silence(entry: Entry, today: date) -> int:
+    return max(0, working_days(last_heard(entry) or today, today))
+
+
 def _urgency(entry: Entry, today: date) -> int:
     """The points that its date gives. They fade, as what is long past was mostly dealt with."""
-    silence = max(0, working_days(last_heard(entry) or today, today))
     mine, day = entry.direction is Direction.I_OWE, entry.due or entry.on
+    silence = _silence(entry, today)
     if entry.kind is Kind.REPLY:
-        return max(5, (58 if mine else 44) - 4 * silence)
+        return max(5, (60 if mine else 54) - 4 * silence)
     if day is None:
-        fading = 2 if entry.basis is Basis.PROMISED else 4
+        fading = 3 if entry.basis is Basis.PROMISED else 4
         return max(10, 52 - fading * silence) if mine else max(5, 32 - 2 * abs(silence - 6))
     if day == today:
         return DUE_TODAY if mine else 50

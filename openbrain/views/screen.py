@@ -18,7 +18,8 @@ MOST_MEETINGS = 6
 NAMED_ATTENDEES = 3
 WORTH_A_LINE = 35
 """An entry with fewer points is shown only on a light day."""
-LIGHT_DAY = 10
+LIGHT_DAY = 14
+"""In lines."""
 TURNS = 2
 """How many of the owner's undated loops are shown whatever their rank, in rotation."""
 CROWDING = 3
@@ -47,10 +48,10 @@ _HEADINGS = {
     WAITING: _Heading("waiting on others"),
     COMING_UP: _Heading("coming up", 50),
     CANCELLED: _Heading("cancelled", 70),
-    PROBABLY_DONE: _Heading("probably done", 50, 2, "`openbrain confirm`, or `keep ID`"),
-    MAYBE: _Heading("", 42, 1, "are these loops? `openbrain keep ID` or `dismiss ID`"),
+    PROBABLY_DONE: _Heading("probably done", 0, 2, "`openbrain confirm`, or `keep ID`"),
+    MAYBE: _Heading("", 0, 1, "are these loops? `openbrain keep ID` or `dismiss ID`"),
     FINDS: _Heading("", 42, 2),
-    QUESTIONS: _Heading("", 42, 2, "`openbrain answer ID TEXT`"),
+    QUESTIONS: _Heading("", 42, 2, "`openbrain answer ID TEXT`, or `accept ID` for its lead"),
 }
 
 
@@ -78,12 +79,12 @@ def screen(agenda: Agenda) -> Screen:
         health = (*health[: MOST_PROBLEMS - 1], f"And {more}: see `openbrain status`.")
     meetings = _meetings(agenda)
     room = LINES - 2 - len(health) - len(footnotes(agenda)) - len(meetings) - bool(meetings)
-    lists, shown = _lists(agenda), dict[str, list[Entry]]()
+    lists, shown, used = _lists(agenda), dict[str, list[Entry]](), 0
     for points, heading, entry in sorted(_bids(agenda, lists), key=lambda bid: -bid[0]):
         height = _height(heading, entry) + (heading not in shown)
         wanted = points >= WORTH_A_LINE or _presses(heading, entry, agenda)
-        if height <= room and (wanted or sum(map(len, shown.values())) < LIGHT_DAY):
-            room -= height
+        if used + height <= (room if wanted else min(room, LIGHT_DAY)):
+            used += height
             shown.setdefault(heading, []).append(entry)
     sections = tuple(
         ScreenSection(name, tuple(e for e in lists[name] if e in shown[name]), heading.hint)
@@ -125,8 +126,8 @@ def footnotes(agenda: Agenda) -> list[str]:
 
 
 def _presses(heading: str, entry: Entry, agenda: Agenda) -> bool:
-    """True for work of the owner's that is left out only for want of room."""
-    if heading not in (OVERDUE, TO_DO, TO_ANSWER):
+    """True for a reply, or work of the owner's, that is left out only for want of room."""
+    if heading not in (OVERDUE, TO_DO) and entry.kind is not Kind.REPLY:
         return False
     return entry in agenda.due_soon or agenda.costs[entry.id].points >= WORTH_A_LINE
 
@@ -144,15 +145,16 @@ def _lists(agenda: Agenda) -> dict[str, list[Entry]]:
     lists[COMING_UP] += agenda.coming_up
     for entry in dict.fromkeys((*dated, *others)):
         lists[_heading_of(entry, agenda)].append(entry)
-    for entries in lists.values():
-        entries.sort(key=lambda e: -agenda.costs[e.id].points if e.id in agenda.costs else 0)
-    return lists | {
+    lists |= {
         CANCELLED: list(agenda.cancelled),
         PROBABLY_DONE: list(agenda.probably_done),
         MAYBE: list(agenda.candidates),
         FINDS: list(agenda.finds),
         QUESTIONS: list(agenda.questions),
     }
+    for entries in lists.values():
+        entries.sort(key=lambda e: -agenda.costs[e.id].points if e.id in agenda.costs else 0)
+    return lists
 
 
 def _heading_of(entry: Entry, agenda: Agenda) -> str:
@@ -170,10 +172,11 @@ def _bids(agenda: Agenda, lists: dict[str, list[Entry]]) -> Iterator[tuple[int, 
     """Each entry's claim to a line. A section's best and those whose turn it is come early."""
     undated = [entry for entry in lists[TO_DO] if not entry.due]
     faded = [entry for entry in lists[OVERDUE] if not _presses(OVERDUE, entry, agenda)]
-    turn = _in_turn(agenda.day, undated, TURNS) + _in_turn(agenda.day, faded, 1)
+    pools = ((undated, TURNS), (faded, 1), (lists[PROBABLY_DONE], 1))
+    turn = [entry for pool, number in pools for entry in _in_turn(agenda.day, pool, number)]
     for heading, entries in lists.items():
         for above, entry in enumerate(entries):
-            own = agenda.costs.get(entry.id) if heading != PROBABLY_DONE else None
+            own = agenda.costs.get(entry.id)
             points = own.points if own else _HEADINGS[heading].points
             if heading == COMING_UP and entry.on and entry not in agenda.new:
                 points -= 4 * working_days(agenda.day, entry.on)

@@ -31,9 +31,9 @@ def test_dead_promises_of_a_first_import_are_archived_and_the_owner_is_told(maya
     after = maya.cli("commitments", "--all", "--json").json
     assert sorted(map(json.dumps, after)) == sorted(map(json.dumps, before))
     for told in (maya.page("today.md"), maya.cli("today").out):
-        assert "1 open loop had been silent" in told and "openbrain commitments --all" in told
+        assert "1 old loop went to the archive" in told and "openbrain review" in told
     night(maya, "2026-03-11")
-    assert "had been silent" not in maya.page("today.md")
+    assert "went to the archive" not in maya.page("today.md")
 
 
 def test_a_loop_that_was_listed_or_typed_is_never_archived(maya):

@@ -283,3 +283,25 @@ def test_what_is_long_overdue_takes_turns_unless_the_owner_typed_it(maya):
     assert all(shown.count("Stale") == 1 and "File the return" in shown for shown in mornings)
     assert all(f"Stale {n}." in "".join(mornings) for n in range(4))
     assert "no movement" not in mornings[0]
+
+
+def test_on_a_busy_day_only_new_doubts_and_those_that_are_due_take_room(maya):
+    def doubted(text, **values):
+        made = loop(text, **values)
+        return replace(made, probably_done=made.evidence[0].ref)
+
+    old = {"heard": "2026-02-23"}
+    asked = {"party": PRIYA_PARTY, "basis": Basis.ASKED, "direction": Direction.OWED_TO_ME}
+    put(
+        maya,
+        *(loop(f"Work {n}", due="2026-03-09") for n in range(14)),
+        *(doubted(f"Stale {n}", **old) for n in range(6)),
+        doubted("Fresh"),
+        doubted("Pressing", due="2026-03-03", **old),
+        entry(Kind.CANDIDATE, "Old guess", "maybe.md", **old),
+        entry(Kind.REPLY, "Any news?", "replies.md", heard="2026-02-26", **asked),
+    )
+    shown = maya.cli("today").out
+    assert all(text in shown for text in ("Fresh", "Pressing", "Any news?"))
+    assert shown.count("  Stale") <= 1 and "Old guess" not in shown
+    assert shown.count("Work") == 14 and " probably done." in shown
