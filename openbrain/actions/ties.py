@@ -1,4 +1,4 @@
-"""Which people, projects and themes belong together."""
+"""Which people, firms, projects and themes belong together."""
 
 import re
 from collections import Counter, defaultdict
@@ -12,18 +12,26 @@ from openbrain.search.links import LinkGraph
 from openbrain.search.reading import Library
 from openbrain.text.words import keywords
 from openbrain.views import themes
+from openbrain.views.regions import refs_in
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import unescape
 from openbrain.wiki.front_matter import title_of
 from openbrain.wiki.people import People
+from openbrain.wiki.relations import relations
 from openbrain.workspace import Workspace
 
 CROWD = 8
 """What more than this many have in common ties none of them together."""
 
-_KINDS = {"people": "person", "projects": "project", "topics": "theme"}
-_THEME_WITHOUT_PAGE = re.compile(r"- \*\*([^\[].*?)\*\* .*`(\w+:\w+)`")
+_KINDS = {"people": "person", "firms": "firm", "projects": "project", "topics": "theme"}
+_THEME = re.compile(r"- \*\*([^\[].*?)\*\* ")
+_SEEN_FROM_OBJECT = {
+    "works at": "works here",
+    "reports to": "reports to them",
+    "works on": "works on it",
+    "part of": "part of it",
+}
 _keywords = lru_cache(maxsize=8192)(keywords)
 
 
@@ -38,8 +46,8 @@ def ties_of(workspace: Workspace) -> dict[Node, Counter[Node]]:
     library = Library(workspace, OWNER)
     draft, links, people = library.draft, LinkGraph(library), People(library.draft)
     pages = {subject.path: subject for subject in _pages(draft)}
-    listed = dict(_themes(draft))
-    names = {s: _name(s) for s in (*pages.values(), *listed) if s.kind != "person"}
+    listed = {theme: "".join(refs_in([line])[:1]) for theme, line in _theme_lines(draft)}
+    names = {s: _name(s) for s in (*pages.values(), *listed) if s.kind in ("project", "theme")}
 
     sharing, wording = defaultdict[str, set[Node | None]](set), defaultdict[str, str](str)
     for theme, ref in listed.items():
@@ -57,6 +65,10 @@ def ties_of(workspace: Workspace) -> dict[Node, Counter[Node]]:
         sharing[ref] |= {subject for subject, name in names.items() if name and name <= said}
 
     groups = [sorted(filter(None, group)) for group in sharing.values()]
+    for theme, line in _theme_lines(draft):
+        groups += [
+            [theme, pages[other]] for other in links.linked(themes.PAGE, line) & pages.keys()
+        ]
     for path, subject in pages.items():
         text = draft.page(path).text
         linked = links.linked(path, text) if "](" in text or "[[" in text else set()
@@ -66,6 +78,17 @@ def ties_of(workspace: Workspace) -> dict[Node, Counter[Node]]:
         for one, other in permutations(members, 2) if len(members) <= CROWD else ():
             ties[one][other] += 1
     return ties
+
+
+def relations_around(workspace: Workspace, path: str) -> dict[str, str]:
+    """Say, by page, how each is related to this one, such as "works at" or "works on it"."""
+    found = {}
+    for relation in relations(workspace.wiki.read()):
+        if relation.subject == path:
+            found[relation.object] = relation.type
+        elif relation.object == path:
+            found[relation.subject] = _SEEN_FROM_OBJECT[relation.type]
+    return found
 
 
 def _name(subject: Node) -> frozenset[str]:
@@ -79,8 +102,7 @@ def _pages(draft: Draft) -> Iterator[Node]:
             yield Node(kind, title_of(draft.page(path)), path)
 
 
-def _themes(draft: Draft) -> Iterator[tuple[Node, str]]:
-    """Each with the ref of the last item that mentions it."""
+def _theme_lines(draft: Draft) -> Iterator[tuple[Node, str]]:
     for line in draft.texts.get(themes.PAGE, "").splitlines():
-        if found := _THEME_WITHOUT_PAGE.match(line):
-            yield Node("theme", unescape(found[1]), themes.PAGE), found[2]
+        if found := _THEME.match(line):
+            yield Node("theme", unescape(found[1]), themes.PAGE), line

@@ -5,6 +5,7 @@ keeps only which slots hold a term, which is small and quick to read; `ranking` 
 An item's text is not kept here, since the archive has it.
 """
 
+import json
 import os
 import sqlite3
 import zlib
@@ -200,6 +201,11 @@ class Index:
 
     def vectors(self) -> Iterable[tuple[int, bytes]]:
         return self._db.execute("SELECT id, rows FROM vectors ORDER BY id")
+
+    def vectors_of(self, refs: Iterable[str]) -> list[tuple[str, bytes]]:
+        sql = """SELECT ref, rows FROM documents CROSS JOIN vectors USING (id)
+                 WHERE ref IN (SELECT value FROM json_each(?))"""
+        return self._db.execute(sql, [json.dumps(list(refs))]).fetchall()
 
     def postings(self, term: str) -> str:
         """The slots that hold `term`, joined by commas, which NumPy reads faster than rows."""

@@ -13,6 +13,7 @@ from openbrain.archive.view import attach_items
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.kinds import KINDS
+from openbrain.wiki.relations import relations
 from openbrain.workspace import Workspace
 
 SECONDS = 5.0
@@ -59,7 +60,7 @@ _READING = {
     sqlite3.SQLITE_FUNCTION,
     sqlite3.SQLITE_RECURSIVE,
 }
-_LISTED = f"The views are {', '.join(VIEWS)}, evidence and items."
+_LISTED = f"The views are {', '.join(VIEWS)}, evidence, relations and items."
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,7 @@ def _create_views(db: sqlite3.Connection, workspace: Workspace, *, judged: bool)
         _fill(db, view, list(columns), ([get(e) for get in columns.values()] for e in held[view]))
     cited = ((e.id, c.ref, c.day, c.author, c.quote) for e in entries for c in e.evidence)
     _fill(db, "evidence", _EVIDENCE, cited)
+    _fill(db, "relations", ("subject", "type", "object", "item"), relations(draft))
     attach_items(db, workspace.archive.path)
     db.execute("SELECT * FROM json_each('[]')")  # its first use counts as a write
 

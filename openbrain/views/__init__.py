@@ -46,7 +46,7 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
     sources.refresh(workspace, draft)
     private = _private_entries(draft)
     news.refresh(workspace, draft, private)
-    themes.refresh(workspace, draft, private)
+    themes.refresh(draft)
     today.refresh(workspace, draft)
     index.refresh(workspace, draft)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from starlette.responses import Response
 
 from openbrain.actions.pages import NotFound
-from openbrain.actions.ties import Node, ties_of
+from openbrain.actions.ties import Node, relations_around, ties_of
 from openbrain.web.visit import Visit
 
 MOST_NODES = 44
@@ -43,6 +43,7 @@ def graph(visit: Visit) -> Response:
     return visit.render(
         "graph.html",
         centre=centre,
+        related=relations_around(visit.workspace, centre.path) if centre else {},
         around_owner=not centre and len(ring) <= MOST_NODES / 4,
         points=points,
         tie=_curve,

@@ -1,17 +1,13 @@
-"""Projects, contested facts, themes and indexes."""
+"""Projects, contested facts and indexes."""
 
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from openbrain.config.settings import Private
 from openbrain.views.contests import picked
-from openbrain.views.phrases import phrases
-from openbrain.views.regions import plain
 from openbrain.wiki.entries import Kind, entry_id
-from tests.rig import MAYA, PRIYA, STRANGER, TOM
+from tests.rig import MAYA, TOM
 from tests.views.furnish import broken_links, entry, fact, get, loop, put, region
 
 ATLAS = "projects/atlas.md"
@@ -81,43 +77,6 @@ def test_deleting_one_claim_settles_it_too(maya, contest):
     assert get(maya, MAY.id).contests == "" and maya.brain.questions() == []
 
 
-def talk(maya, phrase, days, senders=(PRIYA, TOM, MAYA)):
-    for number, day in enumerate(days):
-        text = f"Hope all is well. The {phrase} is on my mind."
-        maya.mail(
-            senders[number % len(senders)], text, subject=f"{phrase} {day}", at=f"2026-{day} 09:00"
-        )
-
-
-def themes(maya):
-    lines = region(maya, "themes.md", "themes").splitlines()
-    return {plain(line.split("**")[1]): line for line in lines if line.startswith("- ")}
-
-
-def test_themes_count_conversations_senders_and_sources(maya, model):
-    talk(maya, "office move", ["02-01", "02-02", "02-04"])
-    talk(maya, "pricing change", ["02-27", "03-01", "03-02"])
-    talk(maya, "own hobby", ["02-10", "02-11", "02-12"], senders=[TOM])
-    talk(maya, "cheap pills", ["02-10", "02-11", "02-12"], senders=[STRANGER, "a@b.example"])
-    maya.note("plan.md", "Think about the pricing change.")
-    maya.run()
-    found = themes(maya)
-    assert list(found) == ["Pricing change", "Office move"]
-    assert "rising · 4 conversations, 3 senders, 2 sources" in found["Pricing change"]
-    assert "fading" in found["Office move"]
-    assert "first seen 2026-02-01, last seen 2026-02-04" in found["Office move"]
-
-
-def test_a_word_of_a_longer_name_or_an_ordinary_one_is_no_theme(maya, model):
-    titles = ("Assistant", "Committee", "Session")
-    for number, (sender, title) in enumerate(zip((PRIYA, TOM, MAYA), titles, strict=True)):
-        text = f"Ask the Executive {title}. It is about Invoices. We are on Atlas now."
-        maya.mail(sender, text, subject=f"Executive desk {number}: Invoices due, Atlas rollout")
-    maya.mail(TOM, "Here is the invoice.", subject="Other")
-    maya.run()
-    assert list(themes(maya)) == ["Atlas"]
-
-
 def test_a_source_page_says_where_its_latest_news_went(maya):
     def promise(what, **more):
         maya.mail(MAYA, f"I'll send you the {what} by Friday.", subject=what, **more)
@@ -141,24 +100,6 @@ def test_a_source_page_says_where_its_latest_news_went(maya):
     maya.configure(private=Private(people=("tom@fernway.example",)))
     maya.run()
     assert region(maya, "sources/mail.md", "news").endswith(": 1 loop\n")
-
-
-def test_what_is_private_leaves_the_themes_at_once(maya, model):
-    talk(maya, "salary review", ["02-27", "03-01", "03-02"])
-    talk(maya, "office move", ["02-27", "03-01", "03-02"])
-    maya.run()
-    assert len(themes(maya)) == 2
-    put(maya, loop("Prepare the salary review", private=True))
-    assert list(themes(maya)) == ["Office move"]
-    maya.configure(private=Private(people=("tom@fernway.example",)))
-    maya.run()
-    assert themes(maya) == {}
-
-
-@given(st.text())
-def test_a_phrase_is_only_ever_words(text):
-    for phrase in phrases(f"the {text}", names=True):
-        assert all(word.isalnum() for word in phrase.spelling.split(" "))
 
 
 def test_each_folder_has_an_index_and_the_owners_front_matter_stays(maya):

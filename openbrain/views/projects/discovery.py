@@ -122,13 +122,18 @@ def headings(talk: Conversations, matter: Matter) -> list[Name]:
     """List the names in its titles that could head its page, the best first."""
     inside = {each for each in matter.members if each.direct}
     ranked = []
-    for name in {name for each in inside for t in each.titles for name in _phrases(t.split())}:
+    for name in names_in_titles(talk, inside):
         titled = talk.titled(name)
         share = size(titled & inside) / size(inside)
-        if share >= 0.25 and _may_name(talk, name):
+        if share >= 0.25:
             own = size(titled & inside) / size(titled)
             ranked.append((-share * own * telling(talk, name) * (0.9 + len(name) / 10), name))
     return [name for _, name in sorted(ranked)]
+
+
+def names_in_titles(talk: Conversations, group: Iterable[Conversation]) -> list[Name]:
+    found = {name for each in group for title in each.titles for name in _phrases(title.split())}
+    return [name for name in found if _may_name(talk, name)]
 
 
 def telling(talk: Conversations, name: Name) -> float:

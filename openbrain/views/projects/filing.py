@@ -33,12 +33,14 @@ def window(workspace: Workspace, until: float) -> list[SketchRow]:
     return written + sketches.latest((Genre.FEED, Genre.RECORD), until, WINDOW // 3)
 
 
-def conversations(workspace: Workspace, draft: Draft, rows: Iterable[SketchRow]) -> Conversations:
+def conversations(
+    workspace: Workspace, draft: Draft, rows: Iterable[SketchRow], *, bulk: bool = False
+) -> Conversations:
     from openbrain.access.trust import TrustBook
 
     owner = workspace.settings.owner
     book = TrustBook(owner, workspace.archive.items, People(draft))
-    distinct = {row.id: row for row in rows if row.genre != Genre.BULK}
+    distinct = {row.id: row for row in rows if bulk or row.genre != Genre.BULK}
     archived = sorted(path for path in draft.texts if path.startswith("archive/2"))[-MONTHS:]
     texts = (draft.texts.get(path, "") for path in (layout.COMMITMENTS, *archived))
     cited = {ref for text in texts for ref in REF.findall(text)}
