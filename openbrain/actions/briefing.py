@@ -15,12 +15,12 @@ from openbrain.sources.item import Origin
 from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
 from openbrain.text.words import fold, words
-from openbrain.views.regions import lines_in, links_in, plain, read_line
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.fields import role
 from openbrain.wiki.front_matter import texts, title_of
+from openbrain.wiki.regions import lines_in, links_in, plain, read_line
 from openbrain.workspace import Workspace
 
 DAYS_AHEAD = 14

@@ -35,4 +35,5 @@ def page_named(typed: str, names: Mapping[str, Sequence[str]], listing: str) -> 
 
 
 def _starts(typed: set[str], name: set[str]) -> bool:
-    return all(len(start) > 1 and any(word.startswith(start) for word in name) for start in typed)
+    fitting = all(any(word.startswith(start) for word in name) for start in typed)
+    return fitting and len("".join(typed)) > 1

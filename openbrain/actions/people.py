@@ -8,11 +8,11 @@ from openbrain.actions.lookup import page_named
 from openbrain.search.reading import Library
 from openbrain.views.people import lines as labels
 from openbrain.views.people import page as person_page
-from openbrain.views.regions import Line, dates_in, lines_in, links_in, read_line
 from openbrain.wiki import relations
 from openbrain.wiki.entries import Kind
 from openbrain.wiki.front_matter import texts
 from openbrain.wiki.people import People
+from openbrain.wiki.regions import Line, dates_in, lines_in, links_in, read_line
 from openbrain.workspace import Workspace
 
 

@@ -18,10 +18,10 @@ from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
 from openbrain.text.sentences import split
 from openbrain.views.ages import last_heard
-from openbrain.views.regions import Line
 from openbrain.views.terms import subject_of
 from openbrain.wiki.entries import Direction, Entry, Kind, Party
 from openbrain.wiki.people import OWNER, People, name_of
+from openbrain.wiki.regions import Line
 from openbrain.workspace import Workspace
 
 CONVERSATIONS = 3

@@ -21,10 +21,10 @@ from openbrain.views.projects.definitions import (
     projects_in,
 )
 from openbrain.views.projects.filing import follow, settled
-from openbrain.views.regions import retitle, typed_lines
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.page import Page
+from openbrain.wiki.regions import retitle, typed_lines
 from openbrain.workspace import Workspace
 
 LONGEST_TITLE = 80

@@ -10,10 +10,10 @@ from openbrain.archive.sketches import Member
 from openbrain.search.reading import Library
 from openbrain.views.projects import page as project_page
 from openbrain.views.projects.definitions import MOST_WORDS, Project, projects_in
-from openbrain.views.regions import Line, lines_in, links_in, read_line
 from openbrain.views.terms import subject_of
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.front_matter import texts
+from openbrain.wiki.regions import Line, lines_in, links_in, read_line
 from openbrain.workspace import Workspace
 
 

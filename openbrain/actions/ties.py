@@ -12,12 +12,12 @@ from openbrain.search.links import LinkGraph
 from openbrain.search.reading import Library
 from openbrain.text.words import keywords
 from openbrain.views import themes
-from openbrain.views.regions import refs_in
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import unescape
 from openbrain.wiki.front_matter import title_of
 from openbrain.wiki.people import People
+from openbrain.wiki.regions import refs_in
 from openbrain.wiki.relations import relations
 from openbrain.workspace import Workspace
 

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from openbrain.archive import Archive
 from openbrain.text.digest import digest
 from openbrain.views.projects.definitions import FOUND, Project, projects_in
-from openbrain.views.regions import links_in
 from openbrain.views.terms import keys_of
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.firms import Firms
 from openbrain.wiki.people import People
+from openbrain.wiki.regions import links_in
 
 
 def unfounded_pages(

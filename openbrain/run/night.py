@@ -29,6 +29,7 @@ from openbrain.run.tidy import is_tidy, tidy
 from openbrain.run.visit import SourceVisit
 from openbrain.schedule import due
 from openbrain.text.redact import redact
+from openbrain.views import themes
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Change
 from openbrain.wiki.ledger import Ledger
@@ -178,7 +179,7 @@ def _perform(workspace: Workspace, request: RunRequest) -> RunReport:
     if request.first_look:
         return report
     chores = {
-        Chore.INDEX: lambda: search.update(workspace, progress=request.progress),
+        Chore.INDEX: lambda: _index(workspace, request),
         Chore.BACKUP: lambda: _back_up(workspace),
     }
     for chore, do in chores.items():
@@ -190,6 +191,14 @@ def _perform(workspace: Workspace, request: RunRequest) -> RunReport:
     if whole:
         due.record_end(home, settings, report.ok)
     return report
+
+
+def _index(workspace: Workspace, request: RunRequest) -> None:
+    """Themes go by the new items' vectors, or by their words if those cannot be had."""
+    try:
+        search.update(workspace, progress=request.progress)
+    finally:
+        themes.write(workspace)
 
 
 def _back_up(workspace: Workspace) -> None:

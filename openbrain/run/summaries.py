@@ -10,7 +10,6 @@ from openbrain.text.clean import one_line, shorten
 from openbrain.text.redact import redact
 from openbrain.text.words import words
 from openbrain.views.projects import page as project_page
-from openbrain.views.regions import show
 from openbrain.views.subjects import (
     MOST_SENTENCES,
     SUMMARY,
@@ -21,6 +20,7 @@ from openbrain.views.subjects import (
     to_summarise,
 )
 from openbrain.wiki.entries import Entry
+from openbrain.wiki.regions import show
 from openbrain.workspace import Workspace, prompt
 
 MOST_PAGES = 8

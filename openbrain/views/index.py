@@ -8,13 +8,13 @@ from functools import cache
 from openbrain.health import health
 from openbrain.text.plural import count
 from openbrain.views.people import lines as labels
-from openbrain.views.regions import lines_in, plain
 from openbrain.views.themes import PAGE as THEMES
 from openbrain.views.today import warnings
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import escape_inline, link
 from openbrain.wiki.people import People
+from openbrain.wiki.regions import lines_in, plain
 from openbrain.workspace import Workspace
 
 MAIN = (layout.TODAY, *layout.CORE, THEMES)

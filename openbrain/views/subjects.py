@@ -14,13 +14,13 @@ from openbrain.views.ages import last_heard
 from openbrain.views.mirrors import and_more, mirrored, under
 from openbrain.views.projects import page as project_page
 from openbrain.views.projects.definitions import FOLDER
-from openbrain.views.regions import lines_in, show
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, Status, entry_id
 from openbrain.wiki.escape import escape, escape_inline
 from openbrain.wiki.lines import read_evidence
 from openbrain.wiki.page import Page
+from openbrain.wiki.regions import lines_in, show
 from openbrain.workspace import Workspace
 
 if TYPE_CHECKING:

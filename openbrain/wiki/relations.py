@@ -40,7 +40,7 @@ def relations(draft: Draft) -> list[Relation]:
     paths = [p for p in draft.paths if p.startswith(_FOLDERS) and not layout.is_listing(p)]
     found: dict[tuple[str, str, str], Relation] = {}
     for page in map(draft.page, paths):
-        typed = list(_stated(draft, paths, page, typed_lines(page)))
+        typed = list(_stated(draft, paths, page, owners_lines(page)))
         settled = {each.type for each in typed} & {WORKS_AT.lower(), REPORTS_TO.lower()}
         lines = [line for region in page.regions.values() for line in region.lines]
         generated = (r for r in _stated(draft, paths, page, lines) if r.type not in settled)
@@ -49,7 +49,7 @@ def relations(draft: Draft) -> list[Relation]:
     return list(found.values())
 
 
-def typed_lines(page: Page) -> list[str]:
+def owners_lines(page: Page) -> list[str]:
     """List the page's own lines that cite no item, and so are the owner's."""
     blocks = (block for block in page.blocks if not isinstance(block, Region))
     current = (b for b in blocks if getattr(b, "live", True) and not getattr(b, "evidence", ()))

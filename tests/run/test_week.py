@@ -17,7 +17,7 @@ MATTERS = {
         "subject": "Postgres migration",
         "ask": "Could you run the replication rehearsal by 20 March?",
         "news": "The replication rehearsal failed on the billing tables, so cutover is blocked.",
-        "note": "We decided to move billing to Postgres last.\n\nReplication lag decides the cutover.",
+        "note": "We decided to move billing to Postgres last.\n\nReplication lag decides.",
         "x": "Postgres logical replication has sharp edges at cutover",
         "hackernews": "Zero-downtime Postgres migration with logical replication",
         "web": "A checklist for Postgres replication cutover",
@@ -59,7 +59,10 @@ def touch(fakes, step, matter, at):
         fakes.web.result(matter["web"], matter["x"])
     elif step == 5:
         fakes.gmail.add(
-            matter["news"], sender=matter["who"], subject=f"Re: {matter['subject']}", at=at
+            matter["news"],
+            sender="Ines Ortiz <ines@fernway.example>",
+            subject=f"Re: {matter['subject']}",
+            at=at,
         )
 
 
@@ -69,7 +72,7 @@ def script(prompt):
         newest = prompt.sentences[1].partition("wrote: ")[2].rpartition(" (")[0]
         return {"sentences": [{"cite": [1], "text": newest or prompt.sentences[1]}]}
     asks = [
-        {"cite": cite, "direction": "owed_to_me", "basis": "asked", "text": m["ask"][10:-13]}
+        {"cite": cite, "direction": "owed_to_me", "text": m["ask"][10:-13]}
         for m in MATTERS.values()
         if (cite := prompt.cite(m["ask"]))
     ]

@@ -83,7 +83,7 @@ def test_a_private_message_gives_an_agent_nothing(lukasz):
     ref = lukasz.cli("sql", "SELECT ref FROM items WHERE title = 'Pallets'", "--json").json[0][
         "ref"
     ]
-    assert lukasz.cli("private", "add", ref).code == 0
+    assert lukasz.cli("private", ref).code == 0
     with lukasz.open() as workspace:
         shown = repr((people.people(workspace, PUBLIC), people.person(workspace, "wojcik", PUBLIC)))
     assert "customs papers" in shown and "Director" not in shown and "Pallets" not in shown

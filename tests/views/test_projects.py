@@ -16,6 +16,7 @@ from tests.rig import MAYA, PRIYA, STRANGER, TOM
 from tests.views.furnish import broken_links, region
 
 ELENA = "Elena Marsh <elena@brightlane.example>"
+PROMISE = "I will send the rollback plan by 20 March."
 ATLAS, BRIGHTLANE = "projects/atlas.md", "projects/brightlane-support-contract.md"
 
 
@@ -26,16 +27,17 @@ def at(day):
 @pytest.fixture
 def two(maya):
     """Atlas, in three threads with Tom, and a contract with Brightlane, in one."""
-    asked = maya.mail(
-        MAYA, "Can you run the Atlas load test by 20 March?", "Atlas load test", at(16), TOM
-    )
+    asked = maya.mail(MAYA, "Is there a place for the load test?", "Atlas load test", at(16), TOM)
     maya.mail(TOM, "The staging cluster for Atlas is ready now.", at=at(17), reply_to=asked)
     maya.mail(TOM, "The Atlas cluster costs $900 a month on staging.", "Atlas cluster", at(18))
     plan = maya.mail(
         MAYA, "We decided to launch Atlas in Germany first.", "Atlas rollout", at(23), TOM
     )
     maya.mail(
-        TOM, "The Atlas cluster now costs $1,200 a month on staging.", at=at(25), reply_to=plan
+        TOM,
+        f"The Atlas cluster now costs $1,200 a month on staging. {PROMISE}",
+        at=at(25),
+        reply_to=plan,
     )
     first = maya.mail(
         MAYA, "Could you send the draft?", "Brightlane support contract", at(16), ELENA
@@ -72,7 +74,7 @@ def test_the_owners_matters_get_pages_and_everyday_words_and_adverts_do_not(two)
     assert found["Atlas"]["items"][0]["at"] == "2026-02-25T09:00:00+01:00"
     page = two.page(ATLAS)
     assert "launch Atlas in Germany first" in page and "[Tom Okafor](../people/" in page
-    assert "Run the Atlas load test" in region(two, ATLAS, "loops").partition("## Next step")[2]
+    assert "Send the rollback plan" in region(two, ATLAS, "loops").partition("## Next step")[2]
     generated = [region(two, ATLAS, name) for name in ("status", "latest", "details")]
     lines = [line for line in "".join(generated).splitlines() if line[:1] not in ("", "#")]
     assert len(lines) > 6 and all(line.endswith("`") for line in lines)

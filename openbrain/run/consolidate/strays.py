@@ -7,13 +7,13 @@ from openbrain.text.digest import digest
 from openbrain.text.words import bare_words, keywords
 from openbrain.views.people.names import full_name, is_person
 from openbrain.views.projects.definitions import projects_in
-from openbrain.views.regions import retitle, typed_lines
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.front_matter import title_of
 from openbrain.wiki.page import Page
 from openbrain.wiki.people import HAD_PAGE, People
+from openbrain.wiki.regions import retitle, typed_lines
 from openbrain.workspace import Workspace
 
 _OUR_KEYS = {"type", "title", "description", "addresses", "revision"}

@@ -5,12 +5,12 @@ from collections import defaultdict
 from openbrain.views.mirrors import mirrored, under
 from openbrain.views.people import lines as labels
 from openbrain.views.people.page import loops_with
-from openbrain.views.regions import lines_in, links_in, refs_in, typed_lines
 from openbrain.wiki import relations
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import link
 from openbrain.wiki.firms import Firms
 from openbrain.wiki.people import People
+from openbrain.wiki.regions import lines_in, links_in, refs_in, typed_lines
 
 REGION = "firm"
 MOST_LOOPS = 10

@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 from openbrain.text.clean import shorten
 from openbrain.text.words import keywords
-from openbrain.views.regions import lines_in, plain
 from openbrain.wiki import relations
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.page import Page
 from openbrain.wiki.people import People
+from openbrain.wiki.regions import lines_in, plain
 
 PROFILE, CONTACT, LOOPS, PROJECTS, DISCUSSED = REGIONS = (
     "profile",
@@ -29,7 +29,11 @@ _SPAN = re.compile(r", (?:in touch )?since \d{4}-\d\d-\d\d$")
 def values(page: Page, allowed: Callable[[str], bool] = bool) -> dict[str, list[str]]:
     """Read the labelled lines. One that the owner typed outside a generated part comes first."""
     found: dict[str, list[str]] = {}
-    for line in (*relations.typed_lines(page), *lines_in(page, PROFILE), *lines_in(page, PROJECTS)):
+    for line in (
+        *relations.owners_lines(page),
+        *lines_in(page, PROFILE),
+        *lines_in(page, PROJECTS),
+    ):
         label, colon, value = plain(line).partition(": ")
         if colon and value and allowed(line):
             found.setdefault(label.capitalize(), []).append(_SPAN.sub("", value))

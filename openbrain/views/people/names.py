@@ -100,7 +100,7 @@ def _made_of(label: str, parts: Sequence[str], loosely: bool, used: int) -> bool
     word, rest = parts[0], parts[1:]
     if word in _LINKING and _made_of(label, rest, loosely, used):
         return True
-    lengths = range(1, len(word) + 1) if loosely else {1, *range(3, len(word) + 1)}
+    lengths = range(1, len(word) + 1) if loosely else {1, len(word), *range(3, len(word))}
     return any(
         _made_of(label[length:], rest, loosely, used + length)
         for length in lengths

@@ -12,7 +12,6 @@ from openbrain.views.people.lines import CONTACT, DISCUSSED, LOOPS, PROFILE, PRO
 from openbrain.views.people.names import firm_domain, lookup_key
 from openbrain.views.projects.definitions import projects_in
 from openbrain.views.projects.page import DETAILS, PEOPLE, last_news
-from openbrain.views.regions import facts_as_of, lines_in, links_in, refs_in, show
 from openbrain.views.sketches import sketched_revision
 from openbrain.wiki import layout, relations
 from openbrain.wiki.draft import Draft
@@ -21,6 +20,7 @@ from openbrain.wiki.escape import link
 from openbrain.wiki.ledger import STRUCK
 from openbrain.wiki.page import Page
 from openbrain.wiki.people import People
+from openbrain.wiki.regions import facts_as_of, lines_in, links_in, refs_in, show
 from openbrain.workspace import Workspace
 
 MOST_PROJECTS = 8

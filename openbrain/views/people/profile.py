@@ -18,7 +18,6 @@ from openbrain.views.people.signatures import FIRM, PHONE, ROLE, TEAM
 from openbrain.views.people.subjects import usual_subjects
 from openbrain.views.people.traits import CALLED, MANAGER, TIE
 from openbrain.views.projects import quotes
-from openbrain.views.regions import retitle
 from openbrain.views.sketches import CROWD
 from openbrain.views.terms import subject_of
 from openbrain.wiki import relations
@@ -26,6 +25,7 @@ from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import escape_inline, link
 from openbrain.wiki.firms import Firms
 from openbrain.wiki.people import OWNER, People
+from openbrain.wiki.regions import retitle
 from openbrain.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -90,7 +90,7 @@ def _classified(cell: str, domain: str) -> Iterator[tuple[str, str]]:
 
     for mark in _AT.finditer(cell):
         before, after = cell[: mark.start()], cell[mark.end() :]
-        if len(after) > 5 and is_firm(after) and not is_firm(before):
+        if not _COMPANY.fullmatch(after.rstrip(".")) and is_firm(after) and not is_firm(before):
             yield ROLE if is_role(before) else TEAM, before
             yield FIRM, after
             return

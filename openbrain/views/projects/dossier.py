@@ -46,6 +46,8 @@ class Dossier:
         self, workspace: Workspace, draft: Draft, project: Project, members: Sequence[Member]
     ) -> None:
         self._project, self._members, self._ledger = project, members, draft.ledger
+        facts = draft.page(project.path).entries.values()
+        self._noted = {cited.quote for fact in facts for cited in fact.evidence}
         self._owner, self._people = workspace.settings.owner, People(draft)
         book = TrustBook(self._owner, workspace.archive.items, self._people)
         read = filter(None, (workspace.archive.items.by_id(m.id) for m in members[:MOST_READ]))
@@ -72,7 +74,12 @@ class Dossier:
             3,
             lambda quote: quote.worth - WORTH_A_STEP * (1 + few) * steps[quote.evidence.ref],
         )
-        decided = quotes.best((q for q in telling if q.is_decision), 4, lambda q: q.worth, standing)
+        decided = quotes.best(
+            (q for q in telling if q.is_decision and q.evidence.quote not in self._noted),
+            4,
+            lambda q: q.worth,
+            standing,
+        )
         figures = [q for q in found if q.has_figure and q.worth >= LEAST_WORTH - 1]
         current = [quote for quote in figures if not quotes.replacement(quote, figures)]
         priced = quotes.best(current, 4, lambda q: -steps[q.evidence.ref], [*standing, *decided])

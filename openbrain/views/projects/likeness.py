@@ -21,7 +21,10 @@ class Centre:
 
     def __init__(self, talk: Conversations, seeds: set[Conversation], names: Sequence[Name]):
         self._talk = talk
-        self._mentions = set[Conversation]().union(*map(talk.mentioning, names))
+        # A post on "Postgres" may belong to "Postgres migration".
+        cores = (tuple(key for key in name if talk.is_name(key) or key.isdigit()) for name in names)
+        spoken = [core for core in cores if any(map(talk.is_spoken, core))]
+        self._mentions = set[Conversation]().union(*map(talk.mentioning, (*names, *spoken)))
         total = talk.total(seeds)
         # Its length counts the words that each seed has alone, as a conversation's does.
         unshared = sum(1 - dot(talk.vector(each), talk.vector(each)) for each in seeds)

@@ -14,13 +14,13 @@ from openbrain.views.ages import last_heard
 from openbrain.views.mirrors import and_more, mirrored, under
 from openbrain.views.projects.definitions import Project, projects_in
 from openbrain.views.projects.filing import follow
-from openbrain.views.regions import facts_as_of, lines_in, links_in, show
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.ledger import STRUCK
 from openbrain.wiki.page import Page
+from openbrain.wiki.regions import facts_as_of, lines_in, links_in, show
 from openbrain.workspace import Workspace
 
 STATUS, SUMMARY, LATEST, LOOPS, DETAILS = REGIONS = (
@@ -47,15 +47,19 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
     projects = [project for project in projects_in(draft) if project.path not in draft.problems]
     members, loops = archive.members.states(), loops_of(workspace, draft, projects)
     before, after = json.loads(archive.note(_WRITTEN) or "{}"), {}
-    people = digest(*(path for path in draft.paths if path.startswith("people/")))
+    people = digest(
+        *(p for p in draft.paths if p.startswith("people/") and not layout.is_listing(p))
+    )
 
     def state(project: Project, page: Page) -> str:
         shown = [
             _STATE.sub("", "".join(lines_in(page, name))) for name in (STATUS, LATEST, DETAILS)
         ]
         struck = len(draft.ledger.all(STRUCK))
-        linked = people if not is_dormant(page, draft.today) or _has_dead_link(draft, page) else ""
-        return digest(repr((project, members.get(project.key), struck, linked)), *shown)
+        linked = people if _may_link_anew(draft, page) else ""
+        return digest(
+            repr((project, members.get(project.key), struck, linked)), *page.entries, *shown
+        )
 
     for project in projects:
         page = draft.page(project.path)
@@ -162,5 +166,9 @@ def _status(workspace: Workspace, project: Project, members: list[Member]) -> li
     return [f"{' · '.join(parts)} `{inside[0].ref}`"]
 
 
-def _has_dead_link(draft: Draft, page: Page) -> bool:
+def _may_link_anew(draft: Draft, page: Page) -> bool:
+    """True if one of its people has lost their page or, while it is active, may get one."""
+    unlinked = any(not line.startswith("- [") for line in lines_in(page, DETAILS, PEOPLE))
+    if unlinked and not is_dormant(page, draft.today):
+        return True
     return not all(map(draft.has_page, links_in(page, lines_in(page, DETAILS))))

@@ -20,7 +20,9 @@ _CLAUSE = re.compile(r"\s[-–—/|+]+\s|--|[:;,!?()\[\]<>\"]|\.(?:docx?|xlsx?|p
 
 def spelled(name: Name, items: Sequence[Item], *, fully: bool = False) -> str:
     """Return the name as it is usually written, or nothing. `fully` adds its usual neighbours."""
-    titles = [list(terms(subject_of(item.title))) for item in items]
+    subjects = [subject_of(item.title) for item in items]
+    distinct = list(dict.fromkeys(subjects))  # or one long thread would name the whole
+    titles = [list(terms(subject)) for subject in (distinct if len(distinct) > 2 else subjects)]
     if found := _usual(name, titles, fully):
         return found
     texts = (terms(f"{item.text[:OPENING]}\n{item.quoted[:OPENING]}") for item in items)

@@ -3,9 +3,9 @@
 import re
 
 from openbrain.text.digest import digest
-from openbrain.views.regions import lines_in
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import resolve
+from openbrain.wiki.regions import lines_in
 from openbrain.workspace import Workspace
 
 PAGE = "themes.md"
@@ -29,7 +29,7 @@ def refresh(draft: Draft) -> None:
         draft.page(PAGE).set_region(REGION, _unstruck(draft, list(lines)) or [NONE])
 
 
-def write(workspace: Workspace, action: str) -> None:
+def write(workspace: Workspace) -> None:
     """Find the themes afresh, if items have come or gone. It follows indexing, for the vectors."""
     archive = workspace.archive
     state = digest(str(archive.items.revision()), workspace.settings.search.encoder)
@@ -38,7 +38,7 @@ def write(workspace: Workspace, action: str) -> None:
     from openbrain.views.themes.page import lines_of_themes
 
     lines = lines_of_themes(workspace, workspace.wiki.read())
-    with workspace.wiki.edit("Find themes", action) as draft:
+    with workspace.wiki.edit("Find themes") as draft:
         # Something may have been forgotten meanwhile.
         unchanged = state == digest(
             str(archive.items.revision()), workspace.settings.search.encoder
