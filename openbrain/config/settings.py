@@ -176,7 +176,10 @@ def load_settings(home: Home) -> Settings:
     except UnicodeDecodeError:
         raise OpenBrainError(f"{home.settings} is not UTF-8.", "Save it as UTF-8.") from None
     except msgspec.DecodeError as error:
-        raise OpenBrainError(f"{home.settings} is not valid: {error}.", remedy) from None
+        cause, at, byte = str(error).removesuffix(")").partition(" (byte ")
+        line = text.encode()[: int(byte) if at else 0].count(b"\n") + 1
+        cause = f"{cause}, in line {line}" if at else str(error)
+        raise OpenBrainError(f"{home.settings} is not valid: {cause}.", remedy) from None
 
 
 def update_settings(home: Home, change: Callable[[Settings], Settings]) -> Settings:

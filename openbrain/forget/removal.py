@@ -186,8 +186,8 @@ def _survey_refusals(archive: Archive, ledger: Ledger, removal: Removal) -> None
     said = (f"{e.text} {e.answer} {e.party.name if e.party else ''}" for e in removal.entries)
     going = set(keywords(" ".join(said)))
     cited = {each.ref for entry in removal.entries for each in entry.evidence}
-    for stored in filter(None, map(archive.items.by_id, removal.items)):
-        going |= _keywords_of(stored.item)
+    for gone in filter(None, map(archive.items.by_id, removal.items)):
+        going |= _keywords_of(gone.item)
     for row, number, text in archive.runs.all_refusals():
         stored = archive.items.by_id(number) if number else None
         own = _keywords_of(stored.item) if stored else set()

@@ -18,6 +18,8 @@ from openbrain.wiki.draft import Draft
 from openbrain.workspace import Workspace
 
 STALE_AFTER = timedelta(days=2)
+SYNC_FAILURE = "sync failure"
+"""The archive's note of why the last unattended sync failed, until one works."""
 
 Outcome = Literal["ok", "running", "killed", "stopped", "failed"]
 HealthState = Literal["ok", "new", "running", "stale", "behind", "failed"]
@@ -77,6 +79,7 @@ def health(workspace: Workspace, draft: Draft) -> HealthReport:
         notes = [f"A run has been in progress since {last.started:%H:%M}.{left}"]
     if (address := likely_address(workspace)) and address.certain:
         failures.append(str(address))
+    doubt = str(address) if address and not address.certain else ""
     states: dict[HealthState, object] = {
         "failed": failures,
         "running": ended == "running",
@@ -88,7 +91,7 @@ def health(workspace: Workspace, draft: Draft) -> HealthReport:
     return HealthReport(
         state=next(state for state, holds in states.items() if holds),
         problems=(*failures, *delays),
-        notes=(*notes, *([str(address)] if address and not address.certain else [])),
+        notes=(*notes, *filter(None, (doubt, archive.note(SYNC_FAILURE)))),
         unread=unread,
         running_since=last.started if last and ended == "running" else None,
         last_run=last.started if last else None,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date, datetime, time
 
-from openbrain.wiki import files, ledger
+from openbrain.wiki import files, ledger, tombstones
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.page import Page
 from openbrain.wiki.parse import PageError
@@ -20,14 +20,16 @@ def wiki_on(workspace: Workspace, day: date, present: Draft) -> Draft:
     tree = {
         path: blob
         for path, blob in git.tree(commit).items()
-        if files.is_tracked(path) and path != ledger.PATH and not _forgotten_page(path, present)
+        if files.is_tracked(path) and not _forgotten_page(path, present)
     }
     # A deleted line stays in `archive/`, so an id that is nowhere was forgotten or undone.
     remaining = {entry.id for entry in present.entries(archived=True)}
     texts = {}
-    for path, text in zip(tree, git.read(tree.values()), strict=True):
+    stored = {path: text or "" for path, text in zip(tree, git.read(tree.values()), strict=True)}
+    left = tombstones.applied(stored, ledger.Ledger(present.ledger.text))
+    for path in sorted(left.keys() - {ledger.PATH}):
         try:
-            page = Page(path, text or "")
+            page = Page(path, left[path])
         except PageError:
             continue  # committed by hand in a broken state
         for entry in list(page.entries.values()):

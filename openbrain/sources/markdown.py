@@ -92,8 +92,8 @@ def read_note(text: str, owner_name: str, *, speech: Speech = "none") -> Markdow
     # A tool that syncs notes may put a block of its own above the note's.
     for _ in range(2):
         if front := _FRONT_MATTER.match(text.lstrip("\n")):
-            for key, found in _properties(front[1]).items():
-                properties[key] = [*found, *properties.get(key, ())]
+            for key, said in _properties(front[1]).items():
+                properties[key] = [*said, *properties.get(key, ())]
             lines[False].append(front[1])
             text = text.lstrip("\n")[front.end() :]
     for line, is_own in _lines(text):

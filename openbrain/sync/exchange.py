@@ -12,12 +12,13 @@ from openbrain.config.settings import load_settings, update_settings
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.forget import purge, rewrite
 from openbrain.forget.removal import carry_out, survey
+from openbrain.health import SYNC_FAILURE
 from openbrain.health.chores import Chore, attempt
 from openbrain.sync import marks, remote
 from openbrain.sync.channel import Channel, Held, SyncOptions
 from openbrain.sync.incoming import read_wiki
 from openbrain.sync.merging import Merge, Side
-from openbrain.wiki import forgotten, layout, ledger, tombstones
+from openbrain.wiki import layout, ledger, tombstones
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.git import Git
 from openbrain.wiki.ledger import Ledger
@@ -85,7 +86,8 @@ def if_configured(workspace: Workspace) -> list[str]:
         with locked(workspace.home, "run", 0), attempt(workspace, Chore.SYNC):
             synced = _Exchange(workspace, Channel(git, SyncOptions())).run()
     except OpenBrainError as error:
-        return [f"The wiki was not synced. {error}"]
+        workspace.archive.set_note(SYNC_FAILURE, notice := f"The wiki was not synced. {error}")
+        return [notice]
     keyed = "The remote was empty, and is now encrypted. See `openbrain sync --show-key`."
     return synced.conflicts + [keyed] * bool(synced.new_key) + [HOST_KEEPS] * synced.host_keeps_old
 
@@ -110,6 +112,7 @@ class _Exchange:
                 purge.finish(self._workspace)
                 try:
                     self._send(theirs)
+                    self._workspace.archive.set_note(SYNC_FAILURE, None)
                     return self._synced
                 except OpenBrainError:
                     expected, theirs = self._channel.branches, self._channel.fetch()
@@ -227,13 +230,7 @@ def _restamp(draft: Draft) -> None:
 
 
 def _version(texts: dict[str, str], present: Draft) -> Side:
-    """Return these pages as they would be had they known the present tombstones."""
-    old = Ledger(texts.get(ledger.PATH, ""))
-    if tombstones.lacks(old, present.ledger):
-        gone = tombstones.gone_since(old, present.ledger)
-        left = forgotten.pages_left(tombstones.pages_of(texts), present.ledger, gone)
-        texts = {**left, ledger.PATH: old.text}
-    return Side(Draft(texts, present.today))
+    return Side(Draft(tombstones.applied(texts, present.ledger), present.today))
 
 
 def _merge_base(git: Git, theirs: str) -> str:

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from openbrain.config.settings import Owner
 from openbrain.sources import Item, Skip
 from openbrain.transfer import json_files
-from openbrain.transfer.chats import Chat, ChatTurn, chat_items
+from openbrain.transfer.chats import AssistantChat, ChatTurn, chat_items
 
 FILE_NAME = re.compile(r"conversations[-_ (\d)]*\.json", re.I)
 """A large export is split into `conversations-000.json` and so on."""
@@ -52,7 +52,7 @@ class _Node(Struct):
     parent: str | None = None
 
 
-class _Conversation(Struct):
+class _ChatGptConversation(Struct):
     mapping: dict[str, _Node]
     create_time: _Seconds | None = None
     title: str | None = None
@@ -65,14 +65,16 @@ def read(file: Path, owner: Owner) -> Iterator[Item | Skip]:
     saved = file.stat().st_mtime
     for number, raw in enumerate(json_files.values(file, "item"), 1):
         try:
-            conversation = msgspec.convert(raw, _Conversation, strict=False)
+            conversation = msgspec.convert(raw, _ChatGptConversation, strict=False)
         except msgspec.ValidationError as error:
             yield Skip(f"{file}, conversation {number}", f"It is not a conversation: {error}.")
         else:
             yield from _items(conversation, owner, file, saved)
 
 
-def _items(conversation: _Conversation, owner: Owner, file: Path, saved: float) -> Iterator[Item]:
+def _items(
+    conversation: _ChatGptConversation, owner: Owner, file: Path, saved: float
+) -> Iterator[Item]:
     name, shown = conversation.conversation_id or conversation.id or "", _shown(conversation)
     turns = []
     for node, (first, *rest) in _turns(conversation.mapping).items():
@@ -82,7 +84,7 @@ def _items(conversation: _Conversation, owner: Owner, file: Path, saved: float) 
         turns.append(
             ChatTurn(node, seconds, first.text if own else None, answers, node not in shown)
         )
-    chat = Chat("ChatGPT", name, conversation.title or "", "https://chatgpt.com/c/")
+    chat = AssistantChat("ChatGPT", name, conversation.title or "", "https://chatgpt.com/c/")
     return chat_items(chat, turns, owner, file)
 
 
@@ -102,7 +104,7 @@ def _turns(nodes: dict[str, _Node]) -> dict[str, list[_Message]]:
     return turns
 
 
-def _shown(conversation: _Conversation) -> set[str]:
+def _shown(conversation: _ChatGptConversation) -> set[str]:
     """The branch that the owner ended on, or every node if the export does not say."""
     branch: set[str] = set()
     name = conversation.current_node

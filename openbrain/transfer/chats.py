@@ -11,7 +11,7 @@ from openbrain.sources.markdown import read_note
 
 
 @dataclass(frozen=True)
-class Chat:
+class AssistantChat:
     product: str
     id: str
     title: str
@@ -30,7 +30,9 @@ class ChatTurn:
     edited_away: bool = False
 
 
-def chat_items(chat: Chat, turns: Iterable[ChatTurn], owner: Owner, file: Path) -> Iterator[Item]:
+def chat_items(
+    chat: AssistantChat, turns: Iterable[ChatTurn], owner: Owner, file: Path
+) -> Iterator[Item]:
     product = chat.product.lower()
     for turn in turns:
         own, note = turn.asked is not None, read_note(turn.asked or "", owner.name)

@@ -10,9 +10,10 @@ from msgspec import Struct
 from openbrain.config.settings import Owner
 from openbrain.sources import Item, Skip
 from openbrain.transfer import json_files
-from openbrain.transfer.chats import Chat, ChatTurn, chat_items
+from openbrain.transfer.chats import AssistantChat, ChatTurn, chat_items
 
 KEY = "item.chat_messages"
+_UNSHOWN = ("thinking", "tool_use", "tool_result")
 
 
 class _ClaudeBlock(Struct):
@@ -35,8 +36,8 @@ class _ClaudeMessage(Struct):
     @property
     def shown(self) -> str:
         """The blocks of text. `text` stands in for them in old exports, but has reasoning too."""
-        blocks = [block.text or "" for block in self.content or () if block.type == "text"]
-        return "\n".join(blocks if self.content else [self.text or ""]).strip()
+        blocks = [block.text or "" for block in self.content or () if block.type not in _UNSHOWN]
+        return "\n".join(filter(None, blocks) if self.content else [self.text or ""]).strip()
 
 
 class _ClaudeConversation(Struct):
@@ -52,7 +53,7 @@ def read(file: Path, owner: Owner) -> Iterator[Item | Skip]:
         except msgspec.ValidationError as error:
             yield Skip(f"{file}, conversation {number}", f"It is not a conversation: {error}.")
         else:
-            chat = Chat("Claude", found.uuid, found.name or "", "https://claude.ai/chat/")
+            chat = AssistantChat("Claude", found.uuid, found.name or "", "https://claude.ai/chat/")
             yield from chat_items(chat, _turns(found.chat_messages), owner, file)
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from openbrain.errors import OpenBrainError
-from openbrain.wiki import files, forgotten, layout, ledger, tombstones
+from openbrain.wiki import files, forgotten, layout, tombstones
 from openbrain.wiki.draft import OWNED, Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.ledger import Ledger
@@ -45,9 +45,7 @@ def less_forgotten(theirs: Draft, present: Ledger, refs: set[str]) -> Draft:
         return theirs
     for ref in refs.intersection(forgotten.REF.findall("\n".join(theirs.texts.values()))):
         present.forget(ref)
-    gone = tombstones.gone_since(theirs.ledger, present)
-    left = forgotten.pages_left(tombstones.pages_of(theirs.texts), present, gone)
-    return Draft({**left, ledger.PATH: theirs.ledger.text}, theirs.today)
+    return Draft(tombstones.applied(theirs.texts, present), theirs.today)
 
 
 def merge(ours: Draft, theirs: Draft, our_edits: Mapping[str, str]) -> int:

@@ -46,7 +46,7 @@ class _Head:
 
     @classmethod
     def split(cls, line: str) -> "_Head":
-        line = _unwrapped(line)
+        line = _unwrapped(line).replace("\xa0", " ")
         lead = QUESTION.match(line) or BULLET.match(line)
         assert lead, "a page only hands over lines that start an entry"
         box = BOX.match(line, lead.end())

@@ -72,11 +72,15 @@ class _EditedFiles:
         self._paths = paths
         known = [path for path in paths if path in tree]
         self._before = dict(zip(known, git.read(tree[path] for path in known), strict=True))
-        self._tombstones = ledger.Ledger(contents.get(ledger.PATH, b"").decode(errors="replace"))
+        found = contents.get(ledger.PATH, b"").decode(errors="replace")
+        self._ledger = rollback.ledger_kept(found, self._before.get(ledger.PATH) or found)
+        self._tombstones = ledger.Ledger(self._ledger)
         self.problems: list[PageError] = []
 
     def read(self, path: str) -> str | None:
         """Return the page's text, or None if it is gone. A broken one reads as last committed."""
+        if path == ledger.PATH:
+            return self._ledger
         before, content = self._before.get(path), self._contents.get(path)
         try:
             if content is None and (self._git.folder / path).is_file():
@@ -87,7 +91,7 @@ class _EditedFiles:
             text = before
         if text and revision_of(text) != revision_of(before or ""):
             text = self._left(path, text)
-        if path in (*layout.CORE, ledger.PATH) and not (text or "").strip():
+        if path in layout.CORE and not (text or "").strip():
             return before  # a main page that is gone or empty is an accident
         return text
 

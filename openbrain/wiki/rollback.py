@@ -19,6 +19,16 @@ def readable(contents: dict[str, bytes]) -> dict[str, str]:
     return texts
 
 
+def ledger_kept(found: str, committed: str) -> str:
+    """Return the committed ledger with what the file adds, such as another machine's tombstones.
+
+    So `git revert`, or a checkout of an old version, withdraws no tombstone and no mark.
+    """
+    opening = (f"{ledger.RELEASED} ", f"{ledger.CLEARED} ")
+    added = (line for line in found.splitlines() if not line.startswith(opening))
+    return ledger.Ledger("\n".join([*added, committed])).text
+
+
 def keep_marks(draft: Draft, later: Draft) -> None:
     """Make private in `draft` all that is marked so in the `later` wiki."""
     for identity in later.ledger.all(ledger.HIDDEN):

@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from itertools import count
 
 from openbrain.config.files import write_atomically
@@ -56,8 +57,20 @@ def _next_tombstone(of: Ledger, path: str) -> str:
     return next(name for name in names if not of.forgotten(name))
 
 
-def pages_of(texts: Mapping[str, str]) -> list[Page]:
-    return [Page(path, text) for path, text in texts.items() if path != ledger.PATH]
+def applied(texts: Mapping[str, str], present: Ledger) -> dict[str, str]:
+    """Return an older wiki as it would be had it known the present tombstones.
+
+    `texts` has its own ledger. Every entry that goes gets a tombstone in `present`.
+    """
+    old = Ledger(texts.get(ledger.PATH, ""))
+    if not lacks(old, present):
+        return dict(texts)
+    pages = []
+    for path in texts.keys() - {ledger.PATH}:
+        with suppress(PageError):  # committed by hand in a broken state, so it cannot be cleaned
+            pages.append(Page(path, texts[path]))
+    pages.sort(key=lambda page: page.path)
+    return {**forgotten.pages_left(pages, present, gone_since(old, present)), ledger.PATH: old.text}
 
 
 def version_left(path: str, text: str, its_ledger: str, present: Ledger) -> str | None:
@@ -65,11 +78,4 @@ def version_left(path: str, text: str, its_ledger: str, present: Ledger) -> str 
 
     Until a purge, git holds all that was forgotten. `its_ledger` is that of the version's commit.
     """
-    old = Ledger(its_ledger)
-    if not lacks(old, present):
-        return text
-    known = Ledger(present.text)
-    try:
-        return forgotten.pages_left([Page(path, text)], known, gone_since(old, known)).get(path)
-    except PageError:
-        return None
+    return applied({path: text, ledger.PATH: its_ledger}, Ledger(present.text)).get(path)

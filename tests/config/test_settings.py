@@ -27,3 +27,8 @@ def test_a_command_that_began_before_a_mark_does_not_undo_it(maya):
     settings = load_settings(maya.home)
     assert settings.private.labels == ("Health",)
     assert [(s.name, s.paused) for s in settings.sources] == [("mail", True), ("notes", False)]
+
+
+def test_a_slip_in_the_json_is_named_by_its_line(maya):
+    maya.home.settings.write_text('{\n  "version": 1,\n  "owner": {"name": "Zoë",}\n}')
+    assert "in line 3" in maya.cli("status").err

@@ -14,3 +14,13 @@ def test_a_run_exchanges_notes_with_the_other_machine_and_a_dry_run_does_not(may
     maya.run()
     cli(laptop, "sync")
     assert maya.brain.recall("oolong") and laptop.brain.recall("Tegel")
+
+
+def test_a_sync_that_fails_at_night_is_told_until_one_works(maya, host):
+    assert maya.cli("sync", host).code == 0
+    host.rename(away := host.with_name("away"))
+    maya.run()
+    assert "not synced" in maya.cli("status").out
+    away.rename(host)
+    maya.run()
+    assert "not synced" not in maya.cli("status").out

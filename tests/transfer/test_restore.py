@@ -136,3 +136,12 @@ def test_an_emptied_archive_is_reported_and_restored(maya, read):
         assert result.code == 1 and "openbrain restore" in result.out + result.err, command
     ok(maya, "restore")
     assert maya.brain.status().sources[0].items == 3
+
+
+@pytest.mark.parametrize("command", ["revert --no-edit HEAD", "checkout HEAD~1 -- ."])
+def test_no_git_command_withdraws_a_tombstone(maya, read, command):
+    ok(maya, "forget", read["zebra"].evidence[0].item, "--yes")
+    maya.git("-c", "user.name=M", "-c", "user.email=m@x", *command.split())
+    assert "zebra" not in ok(maya, "commitments", "--all").out
+    maya.run()
+    assert not on_pages(maya, "zebra") and maya.brain.status().sources[0].items == 2

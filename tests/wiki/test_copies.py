@@ -151,3 +151,9 @@ def test_a_wiki_that_lies_in_a_vault_of_notes_is_no_evidence(busy):
     busy.wiki.symlink_to(busy.wiki.rename(busy.notes / "Brain"))
     busy.run()
     assert loops(busy) == before and busy.brain.status().sources[1].items == 1
+
+
+def test_no_break_spaces_between_the_fields_change_nothing(busy):
+    before = busy.brain.commitments()
+    busy.write("commitments.md", busy.page().replace(" · ", "\xa0·\xa0").replace("due ", "due\xa0"))
+    assert busy.brain.commitments() == before
