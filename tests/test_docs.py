@@ -99,8 +99,13 @@ def test_every_kind_of_source_and_every_method_is_documented():
 
 def test_the_readme_shows_the_demos_real_output(maya, monkeypatch, tmp_path):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    shown = (ROOT / "README.md").read_text(encoding="utf-8").split("```")[1].partition("\n")[2]
-    assert maya.cli("demo").out.startswith(shown)
+    blocks = (ROOT / "README.md").read_text(encoding="utf-8").split("```")[1::2]
+    nights, page = (
+        block.partition("\n")[2]
+        for block in (blocks[0], next(b for b in blocks if "## Where it stands" in b))
+    )
+    printed = maya.cli("demo").out
+    assert printed.startswith(nights) and page in printed
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from openbrain.text.clean import shorten
 from openbrain.text.words import fold
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.entries import Entry, Evidence, Kind, Status, entry_id
+from openbrain.wiki.entries import Entry, Evidence, Kind, Status, answer_id, entry_id
 from openbrain.wiki.page import Page
 from openbrain.wiki.people import People, name_of
 from openbrain.workspace import Workspace
@@ -18,6 +18,7 @@ from openbrain.workspace import Workspace
 JOINED = "joined"
 """The ledger's record of each question whose yes was acted on."""
 MOST_REREAD = 200
+_UNCLEAR = "Your answer was no plain yes or no, so it is asked again."
 _NEW, _KNOWN = "New address", "Known address"
 
 _YES = re.compile(
@@ -26,7 +27,7 @@ _YES = re.compile(
     r"|ja|oui|si|sim|да|はい|是的?)(?!\w)"
 )
 _DOUBT = re.compile(
-    r"\b(no|not|nope|never|but|maybe|perhaps|unsure|different|only|nein|nicht|non|pas)\b|n.t\b|\?"
+    r"\b(no|not|nope|never|maybe|perhaps|unsure|different|only|nein|nicht|non|pas)\b|n.t\b|\?"
 )
 
 
@@ -76,6 +77,10 @@ def settle(workspace: Workspace, draft: Draft, people: People) -> None:
         yes = bool(_YES.match(answer)) and not _DOUBT.search(answer)
         if answer and not ledger.edited(entry.id, "answer"):
             draft.put(layout.filed(replace(entry, answer="")))
+        elif _YES.match(answer) and not yes and entry.id not in ledger.all(JOINED):
+            draft.remove(answer_id(entry.id))
+            why = entry.why if entry.why.startswith(_UNCLEAR) else f"{_UNCLEAR} {entry.why}"
+            draft.put(layout.filed(replace(entry, answer="", why=why)))
         elif not yes and entry.id in ledger.all(JOINED):
             ledger.remove(JOINED, entry.id)
             _part(people, address)

@@ -190,3 +190,13 @@ def test_a_yes_merges_two_pages_and_their_duplicate_loops(maya, priya):
     [page] = people(maya)
     assert "Lisbon" in maya.page(page) and broken_links(maya) == []
     assert len(maya.brain.commitments()) == 2
+
+
+def test_a_hedged_yes_is_asked_again_and_a_yes_with_a_remark_joins(maya, priya):
+    maya.mail(LOOK_ALIKE, "Wombat.")
+    maya.run()
+    [asked] = maya.brain.questions()
+    maya.brain.answer(asked.id, "Yes, maybe")
+    assert "no plain yes or no" in maya.brain.questions()[0].why
+    maya.brain.answer(asked.id, "Yes, but she has left")
+    assert "p.raman" in maya.page(PRIYA_PAGE)

@@ -201,7 +201,7 @@ def test_a_stranger_is_listed_by_title_alone(two):
     two.mail(STRANGER, "We decided to cancel the Atlas cluster on staging.", "Atlas cluster news")
     two.run()
     assert 'unconfirmed: "Atlas cluster news"' in two.page(ATLAS)
-    assert "cancel" not in two.page(ATLAS)
+    assert "cancel" not in two.page(ATLAS) and "last news 2026-02-25" in two.page(ATLAS)
 
 
 def test_what_is_private_reaches_no_agent(two):

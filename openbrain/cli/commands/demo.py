@@ -16,7 +16,8 @@ def demo() -> None:
     from pathlib import Path
 
     from openbrain.cli import run_report as account
-    from openbrain.cli.demo import replay
+    from openbrain.cli.demo import project_page, replay
+    from openbrain.cli.page_text import say_page
 
     folder = Path(tempfile.mkdtemp(prefix="openbrain-demo-"))
     for night, report in replay(folder):
@@ -26,7 +27,10 @@ def demo() -> None:
         say()
         if not report.ok:
             raise typer.Exit(1)
+    say("A page that it wrote:", bold=True)
+    say_page(project_page(folder, "Atlas", night))
+    say()
     say(f"The wiki is in {folder / 'home' / 'wiki'}. To look round as Maya on that morning:")
     home = shlex.quote(str(folder / "home"))
     say(f"  export OPENBRAIN_HOME={home} OPENBRAIN_NOW={night.isoformat()}")
-    say(f"  {shlex.quote(sys.argv[0])} today    # or: commitments, search Atlas, status, web")
+    say(f"  {shlex.quote(sys.argv[0])} today    # or: projects, people, search Atlas, status, web")

@@ -7,7 +7,9 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 from openbrain import nightly
+from openbrain.access import audience
 from openbrain.actions.create import create
+from openbrain.actions.projects import project
 from openbrain.config.home import Home
 from openbrain.config.settings import Owner, Search, Settings, Source
 from openbrain.run.report import RunReport
@@ -34,6 +36,11 @@ def replay(folder: Path) -> Iterator[tuple[datetime, RunReport]]:
             with open_workspace(home.path) as workspace:
                 report = nightly.run(workspace)
         yield night, report
+
+
+def project_page(folder: Path, name: str, moment: datetime) -> str:
+    with _clock_at(moment), open_workspace(folder / "home") as workspace:
+        return project(workspace, name, audience.OWNER).text
 
 
 def _deliver(file: Path, target: Path, written: datetime) -> None:

@@ -31,5 +31,7 @@ def link(draft: Draft) -> None:
     for entry in draft.entries(Kind.COMMITMENT):
         if entry.live and entry.party and not draft.edited_by_owner(entry):
             page = people.page_of(entry.party.address)
-            if page and page != entry.party.page:
-                draft.put(replace(entry, party=replace(entry.party, page=page)))
+            if page:
+                unnamed = " " not in entry.party.name
+                name = people.title(page) if unnamed else entry.party.name
+                draft.put(replace(entry, party=replace(entry.party, name=name, page=page)))

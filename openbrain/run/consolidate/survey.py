@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from datetime import timedelta
 
+from openbrain.access.domains import domain_of, is_public
 from openbrain.archive.items import Stored
 from openbrain.run.consolidate.correspondents import Correspondent, correspondents
 from openbrain.sources.item import Origin, Person
@@ -92,9 +93,10 @@ class _Survey:
     def _is_known(self, each: Correspondent) -> bool:
         return each.colleague or self._book.knows(each.person.address)
 
-    def _standing(self, each: Correspondent) -> tuple[bool, bool, int, str]:
+    def _standing(self, each: Correspondent) -> tuple[bool, tuple[bool, bool], int, str]:
         address = each.person.address
-        return not self._is_known(each), not self._people.page_of(address), -each.sent, address
+        first = not self._people.page_of(address), address.startswith(".")
+        return not self._is_known(each), first, -each.sent, address
 
     def _matters(self, each: Correspondent) -> bool:
         address = each.person.address
@@ -142,6 +144,10 @@ class _Survey:
         untagged = {re.sub(r"\+[^@]*", "", address) for address in (ours, theirs)}
         if len(untagged) == 1 and self._is_known(other):
             return True
+        own = set(map(domain_of, self._workspace.settings.owner.emails))
+        inside = domain_of(ours) == domain_of(theirs) in own and not is_public(domain_of(ours))
+        if inside and "." in (ours[0], theirs[0]):
+            return True  # an export has mangled a colleague's address
         mention = re.compile(rf"(?i)(?<![\w.+-]){re.escape(theirs)}(?!\.?[\w-])")
         return any(
             mention.search(said) and _MY_ADDRESS.search(said) and not _WARNING.search(said)

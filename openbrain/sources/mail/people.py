@@ -28,7 +28,7 @@ _SUFFIX = re.compile(r"(?:jr|sr|ii|iii|iv|ph\.?d|m\.?d|esq|mba|cpa|inc|llc|ltd|l
 def people(message: Message, header: str) -> tuple[Person, ...]:
     """The people in a header. Exchange exports keep their names apart, in X-From and the like."""
     found = _mailboxes(", ".join(message.get_all(header, [])[:20]))
-    if not all(person.name for person in found) and (listed := message.get(f"X-{header}")):
+    if not all(" " in person.name for person in found) and (listed := message.get(f"X-{header}")):
         found = _with_names(found, _listed_names(listed))
     return tuple(dict.fromkeys(found))
 
@@ -52,7 +52,11 @@ def _with_names(found: list[Person], listed: list[Person]) -> list[Person]:
     placed = [person.name for person in listed] if len(listed) == len(found) else []
     if not placed or any(name not in ("", at) for name, at in zip(spelt, placed, strict=True)):
         placed = spelt
-    return [Person(p.address, p.name or name) for p, name in zip(found, placed, strict=True)]
+    # Such an export may cut `Lund, Ada (Oslo)` down to `oslo`.
+    return [
+        Person(p.address, name if " " in name and " " not in p.name else p.name or name)
+        for p, name in zip(found, placed, strict=True)
+    ]
 
 
 def _spelt_by(address: str, by_word: Mapping[str, list[str]]) -> str:

@@ -20,6 +20,7 @@ PROFILE, CONTACT, LOOPS, PROJECTS, DISCUSSED = REGIONS = (
     "discussed",
 )
 ROLE, PHONE, TIE, SUBJECTS = "Role", "Phone", "Tie", "Writes about"
+DOMAIN = "Writes from"
 EARLIER_ROLE, EARLIER_FIRM = "Earlier role", "Earlier firm"
 LONGEST_ABOUT = 160
 
@@ -46,6 +47,7 @@ def about(labelled: dict[str, list[str]], told: str = "") -> str:
         next(iter(labelled.get(label, ())), "")
         for label in (ROLE, relations.WORKS_AT, relations.PART_OF, TIE)
     )
+    firm = firm or next(iter(labelled.get(DOMAIN, ())), "")
     if firm and keywords(firm) <= keywords(team):  # a fuller name of it
         firm, team = team, ""
     role = ", ".join(filter(None, (role, "" if keywords(team) <= keywords(role) else team)))
@@ -58,7 +60,8 @@ def about(labelled: dict[str, list[str]], told: str = "") -> str:
     line = shorten("; ".join(filter(None, parts)), LONGEST_ABOUT)
     line = line[:1].upper() + line[1:]
     projects = keywords(" ".join(labelled.get(relations.WORKS_ON, ())))
-    subjects = [each for each in labelled.get(SUBJECTS, ()) if not keywords(each) <= projects]
+    listed = (each for line in labelled.get(SUBJECTS, ()) for each in line.split(", "))
+    subjects = [each for each in listed if not keywords(each) <= projects]
     labelled = {**labelled, SUBJECTS: subjects}
     lists = (("writes about", SUBJECTS), ("works on", relations.WORKS_ON))
     for opening, label in lists:

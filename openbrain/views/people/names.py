@@ -59,6 +59,7 @@ def is_person(person: Person, *, wrote: bool) -> bool:
     mailbox = re.sub(r"no.reply", "noreply", person.address.partition("@")[0])
     named = words(person.name)
     shared = "@" in person.address and not _NO_PERSON.isdisjoint(words(mailbox))
+    shared |= mailbox.startswith(".")  # no real mailbox does
     if not _NO_PERSON.isdisjoint(named) or (shared and len(named) < 2):
         return False
     return wrote or len(named) > 1 or is_public(domain_of(person.address))

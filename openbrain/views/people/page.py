@@ -96,8 +96,8 @@ def _write_profiles(workspace: Workspace, draft: Draft, people: People, paths: l
 
 
 def _is_named(draft: Draft, path: str) -> bool:
-    """Whether their firm has a name of several words, which no domain alone gives."""
-    return any(" " in firm for firm in labels.values(draft.page(path)).get(relations.WORKS_AT, ()))
+    """Whether their firm has been named, so that more mentions of it change nothing."""
+    return relations.WORKS_AT in labels.values(draft.page(path))
 
 
 def _show(draft: Draft, page: Page, regions: dict[str, list[str]]) -> None:

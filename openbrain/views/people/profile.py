@@ -108,8 +108,9 @@ class Profiles:
         direct = [c.id for c in contacts if c.recipients <= CROWD][:MOST_READ]
         read = [s for number in direct if self._trusted(number) and (s := self._item(number))]
         names = keywords(f"{self._people.title(path)} {self._owner.name}") | self._firm_words
-        for subject, ref in usual_subjects(read, names):
-            yield _line(labels.SUBJECTS, _text(subject), ref)
+        if usual := usual_subjects(read, names):
+            refs = dict.fromkeys(ref for _, ref in usual)
+            yield _line(labels.SUBJECTS, _text(", ".join(subject for subject, _ in usual)), *refs)
 
     def _history(self, label: str, earlier: str, changes: list[Stated]) -> Iterator[str]:
         for now in changes[:1]:
@@ -126,8 +127,10 @@ class Profiles:
             if name == name_from_domain(domain) and not ref:
                 if signed and at == 0 and domain not in self._own_firms:
                     name, ref = signed[0].value, signed[0].ref
-                elif domain.endswith(".net") and domain not in self._own_firms:
-                    continue  # most likely their internet provider
+                elif domain not in self._own_firms and not self.firms.page_of(domain):
+                    if at == 0:  # it may only be their internet provider
+                        yield _line(labels.DOMAIN, _text(domain), first.ref)
+                    continue
             page = self.firms.ensure_page(domain, name)
             if page and ref and page not in self._draft.problems:
                 retitle(self._draft.page(page), name)

@@ -71,6 +71,10 @@ def is_role(text: str) -> bool:
     return bool(_ROLE.search(text))
 
 
+def is_company(text: str) -> bool:
+    return bool(_COMPANY.search(text))
+
+
 def _is_title(cell: str) -> bool:
     """As in "Assistant to the Director"."""
     return is_role(cell) and _is_heading(cell)

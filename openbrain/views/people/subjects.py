@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from openbrain.archive.items import Stored
 from openbrain.text.words import words
@@ -67,14 +66,21 @@ def usual_subjects(read: Sequence[Stored], names: frozenset[str]) -> list[tuple[
 
 
 def _phrases(title: str, names: frozenset[str]) -> Iterator[tuple[str, str]]:
-    """Yield the key and spelling of each pair of telling words, and of each rare one."""
-    found = list(terms(title))
-    for term, after in pairwise([*found, Term(BREAK, "", opens=False)]):
+    """Yield the key and spelling of each pair of telling words, and of a rare one that is alone."""
+    edge = Term(BREAK, "", opens=False)
+    found = [edge, *terms(title), edge]
+    for before, term, after in zip(found, found[1:], found[2:], strict=False):
         if _tells(term.key, names) and _tells(after.key, names):
             yield f"{term.key} {after.key}", f"{term.spelling} {after.spelling}"
-        if _tells(term.key, names) and not is_common(term.key):
+        alone = not (_tells(before.key, names) or _tells(after.key, names))
+        named = term.spelling.isupper() or (alone and term.spelling[0].isupper())
+        if named and len(term.key) > 2 and _tells(term.key, names) and not is_common(term.key):
             yield term.key, term.spelling
 
 
 def _tells(key: str, names: frozenset[str]) -> bool:
-    return key != BREAK and len(key) > 2 and not (key in EVERYDAY or key in GENERAL or key in names)
+    return (
+        key != BREAK
+        and not key.isdigit()
+        and not (key in EVERYDAY or key in GENERAL or key in names)
+    )

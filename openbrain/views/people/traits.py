@@ -11,7 +11,7 @@ from openbrain.sources.mail.parts import QuotedMessage, parts_of
 from openbrain.text.clean import one_line
 from openbrain.text.words import bare_words
 from openbrain.views.people.names import firm_domain, full_name, lookup_key, spells, tidy
-from openbrain.views.people.signatures import FIRM, ROLE, ROLES, TEAM, signed
+from openbrain.views.people.signatures import FIRM, ROLE, ROLES, TEAM, is_company, signed
 
 CALLED, MANAGER, TIE = "called", "manager", "tie"
 """A role that someone else gives them; whom they report to; what they are to the author."""
@@ -147,5 +147,6 @@ def _firm_names(item: Item) -> Iterator[Trait]:
             for start in (n for n, word in enumerate(parts) if word[0] == domain[0].upper()):
                 for end in range(start + 1, len(parts) + 1):
                     name = " ".join(parts[start:end]).removesuffix("'s")
-                    if parts[end - 1][0].isupper() and spells(name, domain, loosely=False):
+                    whole = end == len(parts) and ("&" in parts[start:] or is_company(name))
+                    if parts[end - 1][0].isupper() and spells(name, domain, loosely=whole):
                         yield Trait(f"@{domain}", CALLED, name)

@@ -17,7 +17,7 @@ from openbrain.views.projects import quotes
 from openbrain.views.projects.definitions import Project
 from openbrain.views.projects.page import DECISIONS, FIGURES, PEOPLE
 from openbrain.views.projects.quotes import Quote
-from openbrain.views.sketches import CROWD
+from openbrain.views.sketches import CROWD, OPENING
 from openbrain.views.terms import EVERYDAY, keys_of, subject_of
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Evidence
@@ -60,8 +60,9 @@ class Dossier:
         self._own = {stored.id for stored, trust in judged if trust is Trust.OWNER}
         inside = {stored.id for stored in self._trusted}
         self._outside = [s for s, t in judged if s.id not in inside and t is not Trust.IMPOSTOR]
+        self.forged = {stored.id for stored, trust in judged if trust is Trust.IMPOSTOR}
         self._longest = Counter(member.thread for member in members).most_common(1)[0][0]
-        self._left_out = {stored.id for stored, _ in judged} - inside
+        self.left_out = {stored.id for stored, _ in judged} - inside
 
     def sections(self) -> dict[str, list[str]]:
         """Return each section's lines, less those that the owner has deleted."""
@@ -102,6 +103,11 @@ class Dossier:
 
     def _quotes(self) -> Iterator[Quote]:
         names = self._project.names
+        texts = (f"{s.item.title}\n{s.item.text[:OPENING]}" for s in self._trusted)
+        counts = Counter(key for text in texts for key in keys_of(text))
+        people = keys_of(" ".join(stored.item.author.name for stored in self._trusted))
+        least = max(2, len(self._trusted) / 6)
+        usual = frozenset(key for key in counts if counts[key] >= least) - people
         for stored in self._trusted:
             item = stored.item
             # Notes that have another title may be about other things as well.
@@ -112,7 +118,8 @@ class Dossier:
                 if not mixed or quotes.mentions(said, names):
                     cited = Evidence(self._day(item.at), self._author(stored), said, stored.ref)
                     yield Quote(
-                        cited, quotes.worth(said, names) + (0.5 if titled else 0 if sure else -1.5)
+                        cited,
+                        quotes.worth(said, names, usual) + (0.5 if titled else 0 if sure else -1.5),
                     )
 
     def _is_sure(self, stored: Stored) -> bool:
@@ -175,7 +182,7 @@ class Dossier:
         subjects = defaultdict[str, list[Member]](list)
         trusted = {stored.thread for stored in self._trusted}
         for member in self._members:
-            if member.thread in trusted and member.id not in self._left_out:
+            if member.thread in trusted and member.id not in self.left_out:
                 subjects[fold(subject_of(member.title).strip())].append(member)
         names = self._project.names
         worded = (group for subject, group in subjects.items() if keys_of(subject) - EVERYDAY)

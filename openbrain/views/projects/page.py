@@ -32,7 +32,7 @@ STATUS, SUMMARY, LATEST, LOOPS, DETAILS = REGIONS = (
 )
 PEOPLE, DECISIONS, FIGURES = "People", "Decisions made", "Key figures"
 DORMANT_AFTER = timedelta(days=30)
-MOST_LOOPS = 8
+MOST_LOOPS = 15
 
 _STATE = re.compile(r"(?:Active|Dormant)(?=, last news (\d{4}-\d\d-\d\d))")
 _WRITTEN = "project pages"
@@ -92,12 +92,13 @@ def loops_of(
     found = defaultdict[str, list[Entry]](list)
     entries = draft.entries() if projects else []
     loops = [e for e in entries if e.live and KINDS[e.kind].section and e.section != layout.STALE]
+    loops = [e for e in loops if not (e.kind is Kind.QUESTION and e.unconfirmed)]
     loops.sort(key=lambda e: _urgency(e, draft.today))
-    filed = set(workspace.archive.members.of_refs(e.evidence[0].ref for e in loops if e.evidence))
+    filed = set(workspace.archive.members.of_refs(c.ref for e in loops for c in e.evidence))
     for project in projects:
         names, key = project.names, project.key
         for entry in loops:
-            cited = entry.evidence and (entry.evidence[0].ref, key) in filed
+            cited = any((each.ref, key) in filed for each in entry.evidence)
             named = not entry.unconfirmed and any(map(keywords(entry.text).issuperset, names))
             if (cited or named) and entry.page != project.path:
                 found[project.path].append(entry)
@@ -128,32 +129,35 @@ def _urgency(entry: Entry, today: date) -> tuple[bool, date, int, str]:
 def _loop_lines(loops: list[Entry], path: str) -> list[str]:
     first = list(filter(None, [next_step(loops)]))
     others = [entry for entry in loops[len(first) :] if entry.kind is not Kind.QUESTION]
-    questions = [entry for entry in loops if entry.kind is Kind.QUESTION][:3]
+    questions = [entry for entry in loops if entry.kind is Kind.QUESTION]
 
     def listed(entries: list[Entry]) -> list[str]:
         return [line for entry in entries[:MOST_LOOPS] for line in mirrored(entry, path)]
 
     more = len(others) - MOST_LOOPS
     rest = listed(others) + [and_more(more, layout.COMMITMENTS, path)] * (more > 0)
+    asked = [line for question in questions[:MOST_LOOPS] for line in ("", *listed([question]))]
     sections = under("Next step", listed(first)) + under("Open loops", rest)
-    return (sections + under("Open questions", listed(questions)))[1:]
+    return (sections + under("Open questions", asked[1:]))[1:]
 
 
 def _write(workspace: Workspace, draft: Draft, project: Project, members: list[Member]) -> None:
-    page, sections = draft.page(project.path), {}
+    page, sections, outside = draft.page(project.path), {}, set[int]()
     if members:
         from openbrain.views.projects.dossier import Dossier
 
-        sections = Dossier(workspace, draft, project, members).sections()
+        dossier = Dossier(workspace, draft, project, members)
+        sections, outside = dossier.sections(), dossier.left_out
+        members = [member for member in members if member.id not in dossier.forged]
     first, *rest = [under(heading, lines) for heading, lines in sections.items()] or [[]]
-    show(page, STATUS, _status(workspace, project, members), REGIONS)
+    show(page, STATUS, _status(workspace, members, outside), REGIONS)
     show(page, LATEST, first[1:], REGIONS)
     show(page, DETAILS, [line for section in rest for line in section][1:], REGIONS)
 
 
-def _status(workspace: Workspace, project: Project, members: list[Member]) -> list[str]:
-    """Posts from outside do not keep a project awake."""
-    inside = [member for member in members if member.genre != "feed"] or members
+def _status(workspace: Workspace, members: list[Member], outside: set[int]) -> list[str]:
+    """Posts and strangers do not keep a project awake."""
+    inside = [member for member in members if member.id not in outside] or members
     if not inside:
         return []
     zone = workspace.settings.owner.zone

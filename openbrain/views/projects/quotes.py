@@ -26,7 +26,7 @@ _PROGRESS = _any_of(
     filed, submitted, shipped, launched, finished, completed?, closed, confirmed, decided, passed,
     failed, cancell?ed, postponed, delayed, moved, slipp\w+, on hold, on track, blocked, waiting,
     pending, outstanding, ready, remains?, still, now, expects?, scheduled, offered, proposed,
-    negotiating, terminat\w+, spoke, told, wants, starts?, due, found, so far"""
+    negotiating, terminat\w+, wants, needs? to be, starts?, due, found, so far"""
 )
 _DECISION = _any_of(
     r"""decided, decision(?: is|(?=:)), settled on,
@@ -45,6 +45,10 @@ _CHATTER = _any_of(
     call me, feel free, below, any questions, regards, e-?mail, voice ?mail, conference call,
     click, appreciate, following is, listing, as we discussed, I am back, touch base, lol,
     congrat\w+, out of the office"""
+)
+_BANTER = re.compile(
+    r"(?i)!|[:;]-?[()]|\.\.\.|\b(?:I (?:guess|bet|wonder|don['’]t know)"
+    r"|damn|hell|crap|kidding|haha|you guys|by the way)\b"
 )
 _LEANS = re.compile(r"(?i)(?:it|this|that|these|those|they|he|she|also|but|and|so|yes|no|ok)\b")
 _NOT_PROSE = re.compile(
@@ -82,17 +86,22 @@ def statements(text: str) -> Iterator[str]:
             yield said
 
 
-def worth(said: str, names: Sequence[Name]) -> float:
-    keys = keys_of(said)
+def worth(said: str, names: Sequence[Name], usual: frozenset[str] = frozenset()) -> float:
+    """`usual` has the terms that recur in the matter."""
+    keys = keys_of(said) - EVERYDAY
+    reports = _PROGRESS.search(said) or _DECISION.search(said) or _FIGURE.search(said)
     return (
-        min(len(keys - EVERYDAY), 8) / 4
+        min(len(keys), 6) / 4
+        + min(len(keys & usual), 3) / 3
+        - 0.75 * (not reports)
+        - 2.0 * bool(_BANTER.search(said))
         + 1.0 * mentions(said, names)
         + 1.0 * min(2, len(_PROGRESS.findall(said)))
         + 1.0 * bool(_DECISION.search(said))
         + 0.5 * bool(_FIGURE.search(said))
         - 2.0 * bool(_CHATTER.search(said))
         - 0.75 * bool(_LEANS.match(said))
-        - 0.75 * bool(_UNSETTLED.search(said))
+        - 1.25 * bool(_UNSETTLED.search(said))
     )
 
 
