@@ -105,7 +105,8 @@ def test_the_readme_shows_the_demos_real_output(maya, monkeypatch, tmp_path):
         for block in (blocks[0], next(b for b in blocks if "## Where it stands" in b))
     )
     printed = maya.cli("demo").out
-    assert printed.startswith(nights) and page in printed
+    varying = re.compile(r"note:\w+|\^c-\w+")  # a note's ref depends on its folder
+    assert printed.startswith(nights) and varying.sub("", page) in varying.sub("", printed)
 
 
 if __name__ == "__main__":
