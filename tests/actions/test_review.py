@@ -1,13 +1,14 @@
 """`review`."""
 
+from dataclasses import replace
 from datetime import date
 
 import typer
 
 from openbrain.cli.commands import review as command
 from openbrain.run.session import brief_for_readers
-from openbrain.wiki.entries import Status
-from tests.views.furnish import get, loop, put
+from openbrain.wiki.entries import Kind, Status
+from tests.views.furnish import entry, get, loop, put
 
 
 def review(maya, monkeypatch, keys, *ids):
@@ -47,8 +48,21 @@ def test_a_named_loop_can_be_reopened_and_that_undone(maya, monkeypatch):
 
 
 def test_without_a_terminal_it_lists_and_changes_nothing(maya):
-    assert maya.cli("review").out == "No loop is old enough to review.\n"
+    assert maya.cli("review").out == "Nothing waits for your verdict.\n"
     [old] = put(maya, loop("Old", heard="2025-01-01"))
     pages, result = maya.pages(), maya.cli("review", stdin="d\n")
     assert (result.code, maya.pages()) == (0, pages) and f"{old.id}  Old" in result.out
     assert maya.cli("review", "nothing").code == 1
+
+
+def test_yes_and_no_answer_the_question_that_is_put(maya, monkeypatch):
+    loops = loop("Sent"), loop("Unsent")
+    put(maya, *(replace(each, probably_done=each.evidence[0].ref) for each in loops))
+    put(maya, entry(Kind.CANDIDATE, "Guess", "maybe.md"), entry(Kind.REPLY, "Lunch?", "replies.md"))
+    keys = {"Sent": "y", "Unsent": "n", "Guess": "y", "Lunch?": "n"}
+    review(maya, monkeypatch, [keys[each.text] for each in maya.brain.review()])
+    assert {(c.text, c.probably_done) for c in maya.brain.commitments()} == {
+        ("Unsent", None),
+        ("Guess", None),
+    }
+    assert maya.brain.replies() == maya.brain.review() == []

@@ -23,7 +23,7 @@ SKIP, QUIT = ("\r", "\n", " "), ("q", "\x1b", "")
 def review(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="Only these.")] = None,
 ) -> None:
-    """Settle doubtful and old loops, and replies, with one key each."""
+    """Settle doubtful and old loops, leads and replies, with one key each."""
     from openbrain.actions.review import Verdict, decide, loops_to_review
     from openbrain.cli.entry_line import entry_line
     from openbrain.workspace import open_workspace
@@ -31,7 +31,7 @@ def review(
     with open_workspace() as workspace:
         loops = loops_to_review(workspace, ids or ())
         if not loops:
-            return say("No loop is old enough to review.")
+            return say("Nothing waits for your verdict.")
         if not interactive():
             for entry in loops:
                 say(f"{entry.id}  {entry_line(entry)}")
@@ -73,7 +73,7 @@ def confirm(yes: Yes = False) -> None:
         number = counted(len(loops), "loop")
         if not yes and not interactive():
             raise UsageError("Nothing was changed.", "Add --yes, or use a terminal.")
-        if not (yes or typer.confirm(f"Close {number}?", default=True)):
+        if not (yes or typer.confirm(f"Close {number}?", default=False)):
             return say("Nothing was changed. `openbrain review` takes them one by one.")
         settle.done(workspace, [entry.id for entry in loops])
     return say(f"Closed {number}.")
@@ -100,7 +100,8 @@ def _show(entry: "Entry", label: str) -> None:
     from openbrain.cli.entry_line import entry_line, quote_line
 
     say(f"{label}  {entry_line(entry)}", bold=True)
-    for cited in entry.evidence[-2:]:
+    sign = [cited for cited in entry.evidence[1:] if cited.ref == entry.probably_done]
+    for cited in dict.fromkeys((*entry.evidence[:1], *(sign or entry.evidence)[-1:])):
         say(f"  {quote_line(cited)}", dim=True)
 
 
@@ -112,6 +113,8 @@ def _question(entry: "Entry") -> tuple[str, dict[str, str]]:
         return "Is it done?", {"y": "done", "n": "keep"}
     if entry.kind is Kind.CANDIDATE:
         return "Is this a loop?", {"y": "keep", "n": "not mine"}
+    if entry.kind is Kind.REPLY:
+        return "Does it still want an answer?", {"y": "keep", "n": "done"}
     return "", {}
 
 
