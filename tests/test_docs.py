@@ -86,7 +86,8 @@ def test_links_commands_and_flags_in_the_manual_exist(page):
 
 
 def test_every_kind_of_source_and_every_method_is_documented():
-    assert {page.stem for page in (ROOT / "docs" / "sources").iterdir()} >= set(registry.kinds())
+    listing = (ROOT / "docs" / "sources" / "README.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"`(\w+)`", listing)) >= set(registry.kinds())
     text = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
     for name, method in inspect.getmembers(Brain, inspect.isfunction):
         if not name.startswith("_"):
