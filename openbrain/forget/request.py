@@ -136,6 +136,8 @@ def _mark_person(workspace: Workspace, draft: Draft, typed: str) -> None:
     }
     for known in addresses:
         ledger.forget(known)
+    for name in names:
+        ledger.forget(forgotten.speaker_called(name))
     for entry in draft.entries(archived=True):
         party = entry.party
         if party and not party.address and (fold(party.name) in names or party.page == page != ""):

@@ -9,7 +9,7 @@ from openbrain.access.trust import Trust
 from openbrain.config.settings import Owner
 from openbrain.llm.budget import estimate_tokens
 from openbrain.readers.batch import Batch, ContextPiece, Passage, PieceKind
-from openbrain.sources.item import Genre, Person
+from openbrain.sources.item import MEETING, Genre, Person
 from openbrain.sources.mail.parts import answered_quote
 from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
@@ -78,7 +78,8 @@ def header(passage: Passage, owner: Owner) -> str:
     parts = [
         f"{item.at:%a %Y-%m-%d %H:%M} from {author}",
         f"to {_names(item.to, owner)}" if item.to else "",
-        f"cc {_names(item.cc, owner)}" if item.cc else "",
+        f"cc {_names(item.cc, owner)}" if item.cc and item.kind != MEETING else "",
+        "spoken" if item.kind == MEETING else "",
         "stranger" if passage.trust is Trust.STRANGER else "",
         "" if item.genre is Genre.MESSAGE else item.genre.value,
         f"attached: {shorten(', '.join(item.attachments), 80)}" if item.attachments else "",

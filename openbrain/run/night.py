@@ -25,6 +25,7 @@ from openbrain.run.logs import logging_to
 from openbrain.run.outcome import conclude, recorded_run
 from openbrain.run.read import SessionRunner
 from openbrain.run.report import RunReport, SourceReport, listed
+from openbrain.run.speakers import match_speakers
 from openbrain.run.tidy import is_tidy, tidy
 from openbrain.run.visit import SourceVisit
 from openbrain.schedule import due
@@ -105,6 +106,8 @@ def _night(
         if request.first_look:
             deadline = min(deadline, time.monotonic() + FIRST_FETCH_SECONDS)
         visits.append(_gather(workspace, source, request, number, deadline, ledger))
+
+    match_speakers(workspace, ledger)
 
     reading, failure = SessionRunner(workspace, number, budget, request.progress), None
     try:

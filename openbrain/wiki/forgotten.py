@@ -15,7 +15,7 @@ from msgspec import structs
 from openbrain.archive.items import identity_of
 from openbrain.sources.item import Genre, Item, Person
 from openbrain.text.redact import redact
-from openbrain.text.words import keywords
+from openbrain.text.words import keywords, words
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Evidence, Kind, answer_id, entry_id
 from openbrain.wiki.escape import resolve
@@ -40,6 +40,11 @@ Gone = Callable[[str], bool]
 def replies_to(kind: str, link: str) -> str:
     """The tombstone that takes the quoted history out of every reply to a message."""
     return f"replies {kind} {link}"
+
+
+def speaker_called(name: str) -> str:
+    """The tombstone that keeps a person out of transcripts, which give no address."""
+    return f"speaker {' '.join(sorted(words(name)))}"
 
 
 def quoted_in(item: Item) -> str:

@@ -204,7 +204,7 @@ def test_mail_forges_no_markup_and_no_escape(maya, model):
     model.script = lambda prompt: opening(prompt, text=prompt.sentences[1])
     out = maya.cli("run").out + maya.cli("commitments").out
     [found] = maya.brain.commitments()
-    assert (found.due, found.evidence[0].quote) == (None, trick.replace("\x1b", ""))
+    assert (found.due, found.evidence[0].quote) == (None, trick.removesuffix(" \x1b[31m"))
     assert "\x1b" not in out
     assert not any(mark in str(maya.pages()) for mark in ("](http", "<img", "^c-aaaa"))
 
