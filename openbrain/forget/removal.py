@@ -56,7 +56,7 @@ def survey(workspace: Workspace, draft: Draft, before: Ledger) -> Removal:
     _survey_items(workspace, draft, removal, openings)
     _survey_copies(workspace.archive, draft.ledger, removal, openings)
     unfounded = unfounded_pages(workspace.archive, draft, removal.items, removal.strangers)
-    _survey_wiki(draft, before, removal, unfounded)
+    _survey_wiki(draft, before, removal, unfounded | _named_by_facts(workspace, draft, removal))
     _survey_refusals(workspace.archive, draft.ledger, removal)
     return removal
 
@@ -142,6 +142,16 @@ def _survey_copies(archive: Archive, ledger: Ledger, removal: Removal, going: _O
 def _written_to(item: Item) -> set[str]:
     own = item.origin is Origin.OWNER and item.genre is Genre.MESSAGE
     return {person.address for person in (*item.to, *item.cc)} if own else set()
+
+
+def _named_by_facts(workspace: Workspace, draft: Draft, removal: Removal) -> set[str]:
+    """Find the projects that have facts, which may have named them, and no item that stays."""
+    return {
+        path
+        for path in draft.paths
+        if path.startswith("projects/") and draft.page(path).entries
+        if all(item.id in removal.items for item in workspace.archive.members.of(digest(path)))
+    }
 
 
 def _survey_wiki(draft: Draft, before: Ledger, removal: Removal, unfounded: set[str]) -> None:

@@ -18,8 +18,6 @@ from openbrain.wiki.draft import Draft
 from openbrain.workspace import Workspace
 
 STALE_AFTER = timedelta(days=2)
-SYNC_FAILURE = "sync failure"
-"""The archive's note of why the last unattended sync failed, until one works."""
 
 Outcome = Literal["ok", "running", "killed", "stopped", "failed"]
 HealthState = Literal["ok", "new", "running", "stale", "behind", "failed"]
@@ -91,7 +89,7 @@ def health(workspace: Workspace, draft: Draft) -> HealthReport:
     return HealthReport(
         state=next(state for state, holds in states.items() if holds),
         problems=(*failures, *delays),
-        notes=(*notes, *filter(None, (doubt, archive.note(SYNC_FAILURE)))),
+        notes=(*notes, *filter(None, [doubt])),
         unread=unread,
         running_since=last.started if last and ended == "running" else None,
         last_run=last.started if last else None,

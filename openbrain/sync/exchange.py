@@ -12,7 +12,6 @@ from openbrain.config.settings import load_settings, update_settings
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.forget import purge, rewrite
 from openbrain.forget.removal import carry_out, survey
-from openbrain.health import SYNC_FAILURE
 from openbrain.health.chores import Chore, attempt
 from openbrain.sync import marks, remote
 from openbrain.sync.channel import Channel, Held, SyncOptions
@@ -86,8 +85,7 @@ def if_configured(workspace: Workspace) -> list[str]:
         with locked(workspace.home, "run", 0), attempt(workspace, Chore.SYNC):
             synced = _Exchange(workspace, Channel(git, SyncOptions())).run()
     except OpenBrainError as error:
-        workspace.archive.set_note(SYNC_FAILURE, notice := f"The wiki was not synced. {error}")
-        return [notice]
+        return [f"The wiki was not synced. {error}"]
     keyed = "The remote was empty, and is now encrypted. See `openbrain sync --show-key`."
     return synced.conflicts + [keyed] * bool(synced.new_key) + [HOST_KEEPS] * synced.host_keeps_old
 
@@ -112,7 +110,6 @@ class _Exchange:
                 purge.finish(self._workspace)
                 try:
                     self._send(theirs)
-                    self._workspace.archive.set_note(SYNC_FAILURE, None)
                     return self._synced
                 except OpenBrainError:
                     expected, theirs = self._channel.branches, self._channel.fetch()

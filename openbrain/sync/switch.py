@@ -1,7 +1,7 @@
 """Whether this machine syncs and with which key, and turning that off."""
 
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.health import SYNC_FAILURE, chores
+from openbrain.health import chores
 from openbrain.sync import remote
 from openbrain.sync.keys import SyncKey
 from openbrain.workspace import Workspace
@@ -15,7 +15,6 @@ def is_on(workspace: Workspace) -> bool:
 def turn_off(workspace: Workspace) -> None:
     """Forget the remote. What it holds stays there."""
     remote.configure(workspace.wiki.git, {})
-    workspace.archive.set_note(SYNC_FAILURE, None)
     chores.clear(workspace, chores.Chore.SYNC)
 
 

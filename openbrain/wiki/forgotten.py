@@ -110,6 +110,8 @@ def item_left(item: Item, ledger: Ledger) -> Item:
         title=MARK if ledger.forgotten(*earlier[:1]) else text_left(item.title, ledger),
         text=text_left(item.text, ledger),
         quoted="" if quotes else item.quoted,
+        answers=() if quotes else item.answers,
+        via="" if ledger.forgotten(item.via) else item.via,
         # A mailing list puts the writer's address in the name of its own.
         author=_person_left(item.author, ledger),
         to=tuple(_person_left(person, ledger) for person in item.to),

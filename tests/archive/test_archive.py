@@ -70,6 +70,10 @@ def test_every_field_comes_back_as_it_went_in(archive):
         tasks=(Task(key="t", text="Call", other=ann, due=NOW.date()),),
         events=(Event(key="e", text="Meet", day=NOW.date(), attendees=(ann,)),),
         weight=2.5,
+        undated=True,
+        via="list@a.example",
+        answers=((0, 1),),
+        parser=2,
     )
     assert all(getattr(full, field.name) != field.default for field in fields(Item))
     for each in (full, item("bare")):

@@ -42,7 +42,7 @@ def cli(rig, *arguments):
 
 
 def converge(first, second):
-    for rig in (first, second, first):
+    for rig in (first, second, first, second):
         cli(rig, "sync")
     assert first.pages() | {"today.md": ""} == second.pages() | {"today.md": ""}
     assert not on_pages(first, "<<<<<<<", ">>>>>>>")

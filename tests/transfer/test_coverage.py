@@ -7,13 +7,18 @@ A backup has the whole archive. Sync carries no table.
 import shutil
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
+from msgspec.structs import fields
 
 from openbrain import backup
 from openbrain.backup import blocks
 from openbrain.config.settings import Settings
+from openbrain.sources import Item
 from openbrain.transfer import merge_settings
+from openbrain.wiki.forgotten import item_left
+from openbrain.wiki.ledger import Ledger
 from tests.forget.traces import traces
 from tests.rig import MAYA, PRIYA, TOM
 
@@ -23,7 +28,16 @@ DERIVED = {"links", "joined", "contacts", "changes", "sketches", "members", "tra
 OF_THIS_MACHINE = {"sources", "cursors", "skips", "runs", "usage", "refusals", "notes"}
 
 BACKED_UP = {"onboarding.json", "INSTRUCTIONS.md", "archive.db", "wiki", "audit"}
-NOT_BACKED_UP = {"index", "logs", "locks", "backups", "schedule.json", "secrets", "web-token"}
+NOT_BACKED_UP = {
+    "index",
+    "logs",
+    "locks",
+    "backups",
+    "queue",
+    "schedule.json",
+    "secrets",
+    "web-token",
+}
 
 IMPORTED = {"version", "owner", "language", "limits", "sources", "private", "clients"}
 
@@ -86,3 +100,12 @@ def test_a_purge_reaches_every_table_page_and_file(busy):
     assert busy.cli("forget", "--person", "priya@fernway.example", "--purge", "--yes").code == 0
     assert traces(busy.home, "zanzibar", "priya", "555 0100") == []
     assert [loop.text for loop in busy.brain.commitments()] == ["Send the travel budget"]
+
+
+def test_every_text_field_of_an_item_loses_a_forgotten_address():
+    address, ledger = "sam@elsewhere.example", Ledger()
+    ledger.forget(address)
+    named = {"kind": "mail", "key": "1", "path": "/mail/1.eml"}
+    texts = {field.name: address for field in fields(Item) if field.type is str}
+    item = Item(**texts | named, at=datetime.now(UTC))
+    assert address not in repr(item_left(item, ledger))

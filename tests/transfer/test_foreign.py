@@ -124,7 +124,8 @@ def test_an_older_export_does_not_replace_a_newer_one(maya):
 @pytest.mark.parametrize("name", ["All mail.mbox", "Inbox", "takeout.zip"])
 def test_an_mbox(maya, name):
     sent = maya.mail(MAYA, "I will send the plan.", X_Gmail_Labels="Sent")
-    mails = (sent, maya.mail(PRIYA, "Thanks!"), maya.mail(MAYA, "I owe Sam money."))
+    forged = maya.mail(MAYA, "I owe Sam money.", X_Gmail_Labels="Inbox")
+    mails = (sent, maya.mail(PRIYA, "Thanks!"), forged)
     mbox = b"".join(b"From 1@xxx Mon Mar 02 09:00:00 2026\n" + bytes(m) + b"\n" for m in mails)
     content = zipped({"Takeout/Mail/All.mbox": mbox}) if name.endswith(".zip") else mbox
     assert bring(maya, name, content, "--name", "old").json["source"] == "old"
