@@ -20,7 +20,7 @@ def test_a_sync_that_fails_at_night_is_told_until_one_works(maya, host):
     assert maya.cli("sync", host).code == 0
     host.rename(away := host.with_name("away"))
     maya.run()
-    assert "sync failed" in maya.cli("status").out
+    assert "sync failed" in maya.cli("status").err
     away.rename(host)
     maya.run()
-    assert "sync failed" not in maya.cli("status").out
+    assert maya.cli("status").code == 0

@@ -145,6 +145,7 @@ NEWER = {
 def test_a_newer_version_is_refused_and_left_alone(maya, part):
     NEWER[part](maya)
     files = maya.home.settings, maya.home.archive, maya.wiki / ".openbrain/ledger"
+    files = files[::2] if part == "wiki" else files  # the archive records the run that failed
     before = maya.pages(), [file.read_bytes() for file in files]
     for command in ("run", "commitments", "search plan", "remember Tea", "forget --purge --yes"):
         result = maya.cli(*command.split())

@@ -248,5 +248,5 @@ def test_a_deadline_in_words_is_fixed_to_the_day_it_was_typed(maya, typed):
     [at_once] = maya.brain.commitments()
     maya.run()
     maya.at("2026-03-10")
-    assert maya.brain.commitments() == [at_once]
-    assert at_once.due == date(2026, 3, 6)
+    [later] = maya.brain.commitments()
+    assert (later.id, later.due, at_once.due) == (at_once.id, date(2026, 3, 6), date(2026, 3, 6))

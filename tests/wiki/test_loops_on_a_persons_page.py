@@ -58,7 +58,7 @@ def test_a_deleted_line_is_dropped_and_stays_away(maya):
     maya.edit(line_of(maya, TEST, TOM), "", TOM)
     assert list(loops(maya)) == ["Send the headcount plan"]
     assert {c.id: c.status for c in maya.brain.commitments(all=True)}[TEST] == "dropped"
-    assert "load test" not in maya.page(TOM) + maya.page()
+    assert TEST not in maya.page(TOM) + maya.page()
 
 
 def test_clearing_the_days_list_or_a_whole_page_drops_nothing(maya):
