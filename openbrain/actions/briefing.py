@@ -17,7 +17,7 @@ from openbrain.text.redact import redact
 from openbrain.text.words import fold, words
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.entries import Entry, Kind
+from openbrain.wiki.entries import Direction, Entry, Kind
 from openbrain.wiki.fields import role
 from openbrain.wiki.front_matter import texts, title_of
 from openbrain.wiki.regions import lines_in, links_in, plain, read_line
@@ -25,7 +25,8 @@ from openbrain.workspace import Workspace
 
 DAYS_AHEAD = 14
 LINE_CHARACTERS = 400
-MOST_PROJECTS = MOST_PEOPLE = 6
+MOST_PROJECTS = MOST_PEOPLE = MOST_UNDATED = 6
+MORE = "More is in the wiki than fits here."
 
 _WHO_I_AM = re.compile(r"(?ims)^#+ *who i am\W*?$(.*?)(?=^#|\Z)")
 _STATUS = re.compile(r"(?m)^(Active|Dormant), last news (\d{4}-\d\d-\d\d).*")
@@ -48,14 +49,18 @@ class Briefing:
         facts = self._entries_in(matter or layout.page_for("projects", project))
         own += (entry for entry in facts if entry.kind is not Kind.COMMITMENT)
         its_loops = {entry.id for entry in self._loops_of(matter)} if matter else set()
-        due = [entry for entry in self._due() if entry.id not in its_loops]
+        due, undated = (
+            [entry for entry in part if entry.id not in its_loops]
+            for part in (self._due(), self._undated())
+        )
         return {
             "About the user": self._about(),
             "This project": self._matter(matter) if matter else iter(()),
-            "Due": self._lines(due),
             "Active projects": islice(self._projects(but=matter), MOST_PROJECTS),
-            "People": islice(self._people(matter, due), MOST_PEOPLE),
-            "Notes for this project": self._lines(own),
+            "People": islice(self._people(matter, due + undated), MOST_PEOPLE),
+            "Due": self._lines(due),
+            "Other open loops": self._lines(undated, MOST_UNDATED),
+            f"Notes for this project, {as_text(project)}": self._lines(own),
             "Notes": self._lines(entry for entry in notes if not entry.project),
         }
 
@@ -67,12 +72,20 @@ class Briefing:
         yield from self._lines(self._entries_in(layout.PROFILE))
 
     def _due(self) -> list[Entry]:
-        """The nearest to today first, on either side, and then what has no date, newest first."""
+        """The nearest to today first, on either side."""
         today, horizon = self._today, self._today + timedelta(DAYS_AHEAD)
         events = [e for e in self._entries_in(layout.LOGISTICS) if (_day(e) or date.min) >= today]
-        soon = [e for e in (*self._loops.values(), *events) if (_day(e) or horizon) <= horizon]
-        soon.sort(key=lambda e: max((c.day for c in e.evidence), default=today), reverse=True)
-        return sorted(soon, key=lambda entry: abs((_day(entry) or date.max) - today))
+        soon = [e for e in (*self._loops.values(), *events) if (_day(e) or date.max) <= horizon]
+        return sorted(soon, key=lambda entry: abs((_day(entry) or today) - today))
+
+    def _undated(self) -> list[Entry]:
+        """What the owner owes first, and the latest heard of."""
+
+        def rank(entry: Entry) -> tuple[bool, date]:
+            heard = max((cited.day for cited in entry.evidence), default=self._today)
+            return entry.direction is Direction.I_OWE, heard
+
+        return sorted((e for e in self._loops.values() if not e.due), key=rank, reverse=True)
 
     def _page_of(self, project: str) -> str:
         """The project's page, by its file name, its title or an alias."""
@@ -155,11 +168,14 @@ class Briefing:
 
     def _is_current(self, entry: Entry) -> bool:
         waits = entry.unconfirmed or entry.is_snoozed(self._today)
-        over = not entry.live or entry.is_past(self._today)
+        over = not entry.live or entry.probably_done or entry.is_past(self._today)
         return not (waits or over) and self._visible.allows_entry(entry)
 
-    def _lines(self, entries: Iterable[Entry]) -> Iterator[str]:
-        return map(self._line, filter(self._is_current, entries))
+    def _lines(self, entries: Iterable[Entry], most: int | None = None) -> Iterator[str]:
+        current = filter(self._is_current, entries)
+        yield from map(self._line, islice(current, most))
+        if next(current, None):
+            yield MORE
 
     def _line(self, entry: Entry) -> str:
         parts = [_worded(entry)]
@@ -171,8 +187,7 @@ class Briefing:
             )
         elif entry.kind is Kind.LOGISTICS:
             parts.append(f"on {entry.on}")
-        flags = {"contested": entry.contests, "probably done": entry.probably_done}
-        return " · ".join([*parts, *(flag for flag, holds in flags.items() if holds), entry.id])
+        return " · ".join([*parts, *(["contested"] if entry.contests else []), entry.id])
 
     def _name(self, entry: Entry) -> str:
         """A display name is its bearer's own text, so only that of a known person is shown."""

@@ -4,7 +4,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from openbrain.access.audience import audience_of, client_named
-from openbrain.actions.briefing import Briefing, as_text
+from openbrain.actions.briefing import MORE, Briefing, as_text
 from openbrain.errors import UsageError
 from openbrain.health import health
 from openbrain.llm.budget import estimate_tokens
@@ -14,8 +14,6 @@ from openbrain.workspace import Workspace, prompt
 OPENING, CLOSING = "<openbrain-context>", "</openbrain-context>"
 TOKENS = 1000
 
-_MORE = "More is in the wiki than fits here."
-
 
 def context(
     workspace: Workspace, *, project: str = "", client: str = "", tokens: int = TOKENS
@@ -23,9 +21,9 @@ def context(
     """The sections take turns to add a line, so that a long one cannot crowd out the rest."""
     draft = workspace.wiki.read()
     behind = filter(None, [warning(workspace, draft)])
-    head = [OPENING, _introduction(workspace, project), *(f"OpenBrain: {x}" for x in behind)]
+    head = [OPENING, _introduction(workspace), *(f"OpenBrain: {x}" for x in behind)]
     foot = ["", prompt("context"), CLOSING]
-    room = tokens - (least := estimate_tokens("\n".join([*head, "", _MORE, *foot])))
+    room = tokens - (least := estimate_tokens("\n".join([*head, "", MORE, *foot])))
     if room < 0:
         raise UsageError(f"{tokens} tokens are too few.", f"Allow at least {least}.")
     audience = audience_of(client_named(workspace.settings, client))
@@ -38,11 +36,11 @@ def context(
             if line is None:
                 continue
             lines = [f"- {line}"] if shown[heading] else ["", f"## {heading}", f"- {line}"]
-            if (cost := estimate_tokens("\n".join(["", *lines]))) <= room:
+            if line != MORE and (cost := estimate_tokens("\n".join(["", *lines]))) <= room:
                 shown[heading] += lines
                 room -= cost
             else:
-                more = ["", _MORE]
+                more = ["", MORE]
         if room == before:
             break
     return "\n".join([*head, *(line for lines in shown.values() for line in lines), *more, *foot])
@@ -60,9 +58,8 @@ def project_at(folder: Path) -> str:
     return next((place for place in repositories if place != Path.home()), folder).name
 
 
-def _introduction(workspace: Workspace, project: str) -> str:
+def _introduction(workspace: Workspace) -> str:
     settings = workspace.settings
     owner, today = settings.owner, settings.today()
-    where = f' This project is "{project}".' if project else ""
     about = ", ".join([*owner.emails[:1], owner.timezone])
-    return as_text(f"The user is {owner.name} ({about}). Today is {today:%A %F}.{where}")
+    return as_text(f"The user is {owner.name} ({about}). Today is {today:%A %F}.")

@@ -36,6 +36,7 @@ def test_a_message_is_judged_by_its_words(text, about):
 
 def test_a_title_needs_less_and_a_newsletter_more():
     assert matter("See the list.", "Arbitration") and not matter("We favour arbitration.")
+    assert matter("I have accepted another position.", "Notice of Resignation")
     assert not matter("New hope in cancer research.", genre=Genre.BULK)
     assert matter("Your prescription is ready.", genre=Genre.BULK) == "health"
     assert not matter("My salary, a thread", genre=Genre.FEED)

@@ -7,7 +7,7 @@ import pytest
 from openbrain.actions.editing import editing
 from openbrain.llm.budget import estimate_tokens
 from openbrain.wiki import layout
-from openbrain.wiki.entries import Entry, Kind, Party, entry_id
+from openbrain.wiki.entries import Direction, Entry, Kind, Party, entry_id
 from tests.rig import MAYA, STRANGER, TOM
 
 
@@ -88,7 +88,7 @@ def test_no_note_can_close_the_context(maya):
 
 @pytest.mark.parametrize("tokens", [200, 400, 1000])
 def test_it_keeps_to_its_budget_and_no_section_starves(maya, tokens):
-    put(maya, *(f"제안서 {number} 보내기" for number in range(200)))
+    put(maya, *(f"제안서 {number} 보내기" for number in range(200)), due=date(2026, 3, 4))
     maya.brain.remember("An agent's claim " * 3, 1.0)
     maya.cli("remember", "Uses tabs", "--importance", "0.1")
     text = context(maya, "--tokens", tokens)
@@ -131,3 +131,12 @@ def test_it_tells_of_the_matter_at_hand_and_its_people(maya, atlas, name):
     assert "launch Atlas in May" in matter and "budget · promised to Tom Okafor" in matter
     assert "- Tom Okafor · Role: Head of Finance" in text and "- Boreas" in text
     assert "zeppelin" not in text and text.count("promised to") == 1
+
+
+def test_only_a_few_loops_without_a_date_are_told_and_the_owners_come_first(maya):
+    put(maya, *(f"Theirs {number}" for number in range(9)), direction=Direction.OWED_TO_ME)
+    put(maya, "Mine")
+    put(maya, "Finished", probably_done="mail:aaaaaaaaaaaa")
+    text = context(maya)
+    assert "## Other open loops\n- Mine" in text and "## Due" not in text
+    assert text.count("Theirs") == 5 and "More is in the wiki" in text and "Finished" not in text
