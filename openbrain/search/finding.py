@@ -97,9 +97,9 @@ def search(
 def _readings(
     index: Index, query: str, today: date, encoder: "Encoder | None", only: "Filter"
 ) -> Iterator[tuple[Asked, "Ranking | None"]]:
-    """The matches of the period and sender that the query names, and then of its words alone.
+    """The matches of the query's period and sender, then of its words, then its topic.
 
-    The second is for when the first has none: "what is due this week" names no day of writing.
+    Each is for when those before have none: "what is due this week" names no day of writing.
     """
     from openbrain.search.preferences import Filter
     from openbrain.search.ranking import newest_first, rank
@@ -115,7 +115,8 @@ def _readings(
             yield asked, rank(index, asked, encoder, filters)
         else:
             yield replace(asked, topic="", wants_latest=True), newest_first(index, filters)
-    asked = replace(asked, topic=query)
+        literal = replace(asked, topic=query)
+        yield literal, rank(index, literal, encoder, [only])
     yield asked, rank(index, asked, encoder, [only])
 
 

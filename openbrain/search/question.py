@@ -61,6 +61,7 @@ _SPEAKER = re.compile(
 _BY_OWNER = re.compile(
     r"(?i)\b(?:did|have) I\b|\bI (?:said|sent|told|wrote|asked|promised|offered|quoted|replied)\b"
 )
+_OWNER_SAYING = re.compile(r"(?i)(?<=\bI) (?:say|said|write|wrote)\b")
 _LATEST = re.compile(
     r"(?i)\b(?:latest|current(?:ly)?|now|final(?:ly)?|status|still|yet|recent(?:ly)?|newest"
     r"|stands?|end(?:ed)? up|in the end|eventually|these days|last(?! (?:week|month|year|name)))\b"
@@ -70,7 +71,7 @@ _ABOUT_MAIL = re.compile(r"(?i)\b(?:e-?mails?|mails?|messages?|anything|everythi
 
 def understand(query: str, today: date, is_sender: Callable[[str], bool]) -> Asked:
     """`is_sender` tells a person who has written from a place, as in "the flight from Denver"."""
-    topic, period, sender = query, None, ""
+    topic, period, sender = _OWNER_SAYING.sub("", query), None, ""
     if found := _RELATIVE.search(query):
         period = _relative(found, today)
         period = Period(period.first, today) if found["since"] else period

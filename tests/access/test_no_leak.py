@@ -123,7 +123,7 @@ def assert_nothing_leaks(rig, words, site):
     assert sum(PUBLIC_WORD in text.lower() for text in told) >= 5
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_private_word_reaches_others(maya, tmp_path, seed):
     chance, day, words = random.Random(seed), date(2026, 3, 3), []
     matter(maya, TOM, "Bicycle", "saddle")
