@@ -162,3 +162,33 @@ def test_a_model_sees_who_spoke_and_cannot_cite_an_unnamed_speaker(maya, model, 
     assert loops(maya) == [("owed_to_me", "Tom Okafor", "2026-03-06")]
     assert "from Tom Okafor; to OWNER; spoken" in model.prompts[0].text
     assert not any(prompt.cite("catering") for prompt in model.prompts)
+
+
+def test_talk_in_the_room_opens_and_closes_nothing(maya, save):
+    talk = [
+        ("Maya Lind", "Can you hear me? Okay so, um, I'll go through the party plan first."),
+        ("Tom Okafor", "I'll just grab my headphones. Could you scroll down a bit?"),
+        ("Maya Lind", "I'm gonna, uh, book the venue for the party by Thursday."),
+        ("Tom Okafor", "I'll, um, I'll send you the load test results by Friday."),
+        ("Maya Lind", "We decided to drop the band for the party. That is done."),
+    ]
+    save("Offsite.vtt", vtt(talk))
+    maya.run()
+    found = maya.cli("commitments", "--all", "--json").json
+    assert sorted((c["text"], c["status"], c["probably_done"]) for c in found) == [
+        ("Book the venue for the party", "open", None),
+        ("Send the load test results", "open", None),
+    ]
+    assert "headphones" not in maya.page("today.md")
+
+
+def test_a_later_meeting_closes_only_the_loop_that_it_names(maya, save):
+    save("2026-03-02 Offsite.vtt", vtt(TALK))
+    maya.run()
+    maya.at("2026-03-06")
+    talk = [("Tom Okafor", "Here we all are."), ("Maya Lind", "I booked the venue. It is done.")]
+    save("2026-03-05 Offsite.vtt", vtt(talk), at="2026-03-05T18:00+01:00")
+    maya.run()
+    found = maya.cli("commitments", "--all", "--json").json
+    settled = [c["text"] for c in found if c["status"] == "done" or c["probably_done"]]
+    assert [text[:14] for text in settled] == ["Book the venue"]

@@ -2,7 +2,7 @@
 
 from openbrain.access.trust import Trust
 from openbrain.readers.batch import Batch, Passage
-from openbrain.readers.builtin import notes, openings, repeats, replies, tickets, updates
+from openbrain.readers.builtin import notes, openings, repeats, replies, speech, tickets, updates
 from openbrain.readers.builtin.candidate import Candidate
 from openbrain.readers.builtin.clauses import Clause, clauses
 from openbrain.readers.builtin.decisions import probability
@@ -30,11 +30,11 @@ class Commitments:
         self._verdicts = Verdicts(batch.verdicts)
 
     def read_message(self, passage: Passage) -> None:
-        said = clauses(passage, self._owner)
-        loops = self._loops.within_reach_of(passage)
+        said = speech.spoken(passage, clauses(passage, self._owner))
+        loops = speech.at_hand(passage, said, self._loops.within_reach_of(passage))
         spent: set[int] = set()
         for reference in references(passage, said, loops):
-            if update := updates.follow(reference):
+            if (update := updates.follow(reference)) and speech.supports(reference, update):
                 self._update(reference.loop, update, passage)
                 spent.update(() if "done" in update.change else update.cite)
         candidates = [d for d in self._candidates(passage, said) if d.clause.number not in spent]
