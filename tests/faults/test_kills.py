@@ -24,3 +24,9 @@ def test_runs_started_together_read_each_item_once(maya):
     assert [run.returncode for run in runs] == [0, 0, 0]
     assert sum(source["read"] for report in reports for source in report["sources"]) == 5
     assert len(maya.brain.commitments()) == 5
+
+
+def test_a_killed_sync_or_purge_is_finished_by_doing_it_again():
+    command = [sys.executable, "-m", "tests.faults.killing_commands", "4"]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "4\n"), done.stderr
