@@ -27,6 +27,8 @@ class Stated(NamedTuple):
     item: int
     ref: str
     at: int
+    uses: int
+    """How many items state the same."""
 
 
 class Contact(NamedTuple):
@@ -66,16 +68,24 @@ class Traits:
         self._db.connection.executemany(sql, [(*trait, item) for trait in traits])
 
     def of(self, whom: Iterable[str], until: float) -> list[Stated]:
-        """List the statements up to a time, newest first."""
-        sql = f"""SELECT who, what, value, id, ref, at FROM traits CROSS JOIN items ON id = item
-                  WHERE who {_AMONG} AND at <= ? AND {_LIVE} ORDER BY at DESC, ref, value"""
+        """List the statements up to a time, newest first. Of each value, only the ends."""
+        sql = f"""SELECT who, what, value, id, ref, at, uses FROM (
+                      SELECT who, what, value, id, ref, at, count(*) OVER same AS uses,
+                          row_number() OVER (same ORDER BY at, ref) AS place
+                      FROM traits CROSS JOIN items ON id = item
+                      WHERE who {_AMONG} AND at <= ? AND {_LIVE}
+                      WINDOW same AS (PARTITION BY who, what, value))
+                  WHERE place <= 3 OR place > uses - 3 ORDER BY at DESC, ref, value"""
         return list(map(Stated._make, self._db.execute(sql, json.dumps(list(whom)), until)))
 
     def spellings(self, addresses: Iterable[str]) -> list[str]:
         """List the names that go with these addresses: their own first, then the most used."""
         wanted = json.dumps(list(addresses))
-        in_headers = f"""SELECT name FROM people CROSS JOIN roles USING (person)
-            CROSS JOIN items ON id = item WHERE address {_AMONG} AND name != '' AND {_LIVE}
+        in_headers = f"""SELECT name FROM people CROSS JOIN items CROSS JOIN roles AS own
+            WHERE address {_AMONG} AND name != '' AND {_LIVE}
+            AND id IN (SELECT item FROM roles WHERE person = people.person
+                       ORDER BY item DESC LIMIT 20)
+            AND own.item = id AND own.person = people.person
             GROUP BY name ORDER BY max(role = 'author') DESC, count(*) DESC, name"""
         in_texts = f"""SELECT value FROM traits WHERE who {_AMONG} AND what = 'name'
             GROUP BY value ORDER BY count(*) DESC, value"""

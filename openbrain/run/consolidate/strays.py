@@ -5,7 +5,7 @@ from dataclasses import replace
 from openbrain.sources.item import Person
 from openbrain.text.digest import digest
 from openbrain.text.words import bare_words, keywords
-from openbrain.views.people.names import full_name, is_person
+from openbrain.views.people.names import full_name, is_person, lookup_key
 from openbrain.views.projects.definitions import projects_in
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
@@ -27,7 +27,9 @@ def gather(workspace: Workspace, draft: Draft) -> None:
         page, title = draft.page(path), people.title(path)
         if not _is_ours(draft, page):
             continue
-        if addresses and (title in addresses or " " not in title):
+        if lookup_key(title) == (lookup_key(owner.name) or None) and not page.entries:
+            _remove(draft, path)
+        elif addresses and (title in addresses or " " not in title):
             if path == layout.page_for("people", title):
                 _name(workspace, draft, page, Person(addresses[0], title))
         elif not addresses and page.entries:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from openbrain.archive.traits import Contact, Stated
 from openbrain.sources.item import Origin
 from openbrain.text.clean import shorten
-from openbrain.text.redact import redact
 from openbrain.text.words import bare_words, keywords
 from openbrain.views.people import lines as labels
 from openbrain.views.people.names import firm_domain, lookup_key, name_from_domain
@@ -57,6 +56,7 @@ class Profiles:
             return stored is not None and book.of(stored.item) in (Trust.OWNER, Trust.KNOWN)
 
         self._trusted = cache(trusted)
+        self._name_of_firm = cache(self._firm_name)
 
     def of(self, path: str) -> dict[str, list[str]]:
         """Return the lines of the regions that rest on items."""
@@ -123,7 +123,7 @@ class Profiles:
         """The address in latest use gives the firm. A signature does for a private address."""
         used = self._firms_used(path, contacts)
         for at, (domain, first) in enumerate(used[:2]):
-            name, ref = self._firm_name(domain)
+            name, ref = self._name_of_firm(domain)
             if name == name_from_domain(domain) and not ref:
                 if signed and at == 0 and domain not in self._own_firms:
                     name, ref = signed[0].value, signed[0].ref
@@ -161,10 +161,10 @@ class Profiles:
         page = self.firms.page_of(domain)
         if page and self.firms.title(page) != name_from_domain(domain):
             return self.firms.title(page), ""
-        stated = self._archive.traits.of([f"@{domain}"], self._until)[:200]
+        stated = self._archive.traits.of([f"@{domain}"], self._until)
         uses = Counter[str]()
-        for each in stated:
-            uses[each.value] += 3 if each.what == FIRM else 1
+        for what, value, count in {(each.what, each.value, each.uses) for each in stated}:
+            uses[value] += count * (3 if what == FIRM else 1)
         own = domain in self._own_firms  # its people sign for many parts of it
 
         def rank(each: Stated) -> tuple[bool, float]:
@@ -261,7 +261,7 @@ _RANKS = keywords("senior junior vice deputy assistant associate managing staff 
 
 
 def _text(value: str) -> str:
-    return escape_inline(shorten(redact(value), 90))
+    return escape_inline(shorten(value, 90))
 
 
 def _line(label: str, text: str, *refs: str) -> str:

@@ -7,7 +7,6 @@ from openbrain.access.trust import Trust, TrustBook
 from openbrain.archive.items import Stored
 from openbrain.sources.item import Genre
 from openbrain.text.clean import shorten
-from openbrain.text.redact import redact
 from openbrain.views.projects.conversations import Conversation
 from openbrain.views.projects.definitions import projects_in
 from openbrain.views.projects.filing import conversations
@@ -74,7 +73,7 @@ class _Writer:
         closest = list(distinct.values())[::-1][:MOST_LINKS]
         for stored in sorted(closest, key=lambda stored: stored.item.at, reverse=True):
             item = stored.item
-            title, url = _text(item.title or item.text), web_address(redact(item.url[:2000]))
+            title, url = _text(item.title or item.text), web_address(item.url[:2000])
             day = item.at.astimezone(self._zone).date()
             yield f"  - {day}, {item.kind}: {f'[{title}]({url})' if url else title} `{stored.ref}`"
 
@@ -93,4 +92,4 @@ class _Writer:
 
 
 def _text(title: str) -> str:
-    return escape_inline(shorten(redact(title), 110))
+    return escape_inline(shorten(title, 110))
