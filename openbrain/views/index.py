@@ -59,7 +59,7 @@ def _page_line(draft: Draft, people: Callable[[], People], path: str, index: str
     if person and not labels.typed_description(people(), page, description):
         description = labels.about(labels.values(page)) or description
     elif description == title and path.startswith("projects/"):
-        description = " ".join(map(plain, lines_in(page, "status"))) or title
+        description = " ".join(map(plain, lines_in(page, "status"))).replace(" ·", ",") or title
     return line if description == title else f"{line}: {escape_inline(description)}"
 
 

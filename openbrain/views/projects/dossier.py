@@ -69,11 +69,16 @@ class Dossier:
         found = [q for q in self._quotes() if not self._ledger.struck(write_evidence(q.evidence))]
         steps = {stored.ref: step for step, stored in enumerate(self._trusted)}
         telling = [quote for quote in found if quote.worth >= LEAST_WORTH]
+        newest = max((quote.evidence.day for quote in found), default=date.min)
+
+        def weeks(quote: Quote) -> float:
+            return (newest - quote.evidence.day).days / 7
+
         few = len(self._trusted) < 10  # then there is little to choose from
         standing = quotes.best(
             (quote for quote in found if quote.worth >= LEAST_WORTH - few),
             3,
-            lambda quote: quote.worth - WORTH_A_STEP * (1 + few) * steps[quote.evidence.ref],
+            lambda q: q.worth - WORTH_A_STEP * (1 + few) * steps[q.evidence.ref] - weeks(q),
         )
         decided = quotes.best(
             (q for q in telling if q.is_decision and q.evidence.quote not in self._noted),

@@ -26,7 +26,7 @@ _PROGRESS = _any_of(
     filed, submitted, shipped, launched, finished, completed?, closed, confirmed, decided, passed,
     failed, cancell?ed, postponed, delayed, moved, slipp\w+, on hold, on track, blocked, waiting,
     pending, outstanding, ready, remains?, still, now, expects?, scheduled, offered, proposed,
-    negotiating, terminat\w+, wants, needs? to be, starts?, due, found, so far"""
+    negotiating, terminat\w+, wants, is (?:live|done), needs? to be, starts?, due, found, so far"""
 )
 _DECISION = _any_of(
     r"""decided, decision(?: is|(?=:)), settled on,
@@ -49,6 +49,10 @@ _CHATTER = _any_of(
 _BANTER = re.compile(
     r"(?i)!|[:;]-?[()]|\.\.\.|\b(?:I (?:guess|bet|wonder|don['’]t know)"
     r"|damn|hell|crap|kidding|haha|you guys|by the way)\b"
+)
+_ASKS_OR_SUPPOSES = re.compile(
+    r"(?i)\b(?:if(?! any)|(?:can|could|would) you|here(?: is| are|['’]s)|forwarding)\b"
+    r"|^(?:dear|send|call|give|see|make|check)\b"
 )
 _LEANS = re.compile(r"(?i)(?:it|this|that|these|those|they|he|she|also|but|and|so|yes|no|ok)\b")
 _NOT_PROSE = re.compile(
@@ -93,7 +97,8 @@ def worth(said: str, names: Sequence[Name], usual: frozenset[str] = frozenset())
     return (
         min(len(keys), 6) / 4
         + min(len(keys & usual), 3) / 3
-        - 0.75 * (not reports)
+        - (0 if reports else 0.5 if " will " in said else 1.25)
+        - 2.0 * bool(_ASKS_OR_SUPPOSES.search(said))
         - 2.0 * bool(_BANTER.search(said))
         + 1.0 * mentions(said, names)
         + 1.0 * min(2, len(_PROGRESS.findall(said)))
@@ -101,7 +106,7 @@ def worth(said: str, names: Sequence[Name], usual: frozenset[str] = frozenset())
         + 0.5 * bool(_FIGURE.search(said))
         - 2.0 * bool(_CHATTER.search(said))
         - 0.75 * bool(_LEANS.match(said))
-        - 1.25 * bool(_UNSETTLED.search(said))
+        - 0.75 * bool(_UNSETTLED.search(said))
     )
 
 

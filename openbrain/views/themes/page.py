@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 
+from openbrain.access.domains import domain_of
 from openbrain.access.trust import Trust, TrustBook
 from openbrain.archive.items import Stored
 from openbrain.sources.item import Genre
@@ -32,15 +33,17 @@ def lines_of_themes(workspace: Workspace, draft: Draft) -> list[str]:
     rows = [row for genre in genres for row in archive.sketches.latest((genre,), now, MOST_ITEMS)]
     start = max((row.at for row in rows), default=0) - WINDOW.total_seconds()
     rows = sorted((row for row in rows if row.at >= start), key=lambda row: row.at)
-    if not any(row.genre in (Genre.FEED, Genre.BULK) or decoded(row).crowd for row in rows):
+    if not any(row.genre in (Genre.FEED, Genre.BULK) for row in rows):
         return []
     talk = conversations(workspace, draft, rows, bulk=True)
     first = {talk.by_thread[row.thread]: row for row in reversed(rows)}
-    writers = {}
+    book = TrustBook(workspace.settings.owner, archive.items, People(draft))
+    writers = {each: str(each.thread) for each in first if each.feed and not each.direct}
     for each, row in first.items():
-        sketch = decoded(row)
-        if not each.direct and (row.genre != Genre.MESSAGE or sketch.crowd):
-            writers[each] = str(each.thread) if each.feed else sketch.people[0]
+        # Bulk mail from someone known is a notice or an automatic reply, and no newsletter.
+        if row.genre == Genre.BULK and not each.direct:
+            sender = decoded(row).people[0]
+            writers |= {} if book.knows(sender) else {each: domain_of(sender)}
     by_ref = {}
     if workspace.settings.search.encoder != "none":
         from openbrain.search.meanings import openings
@@ -48,16 +51,18 @@ def lines_of_themes(workspace: Workspace, draft: Draft) -> list[str]:
         by_ref = openings(workspace, [row.ref for row in first.values()])
     vectors = {each: by_ref[row.ref] for each, row in first.items() if row.ref in by_ref}
     numbers = {each: row.id for each, row in first.items()}
-    writer = _Writer(workspace, draft, numbers)
+    writer = _Writer(workspace, draft, book, numbers)
     return [line for theme in themes(talk, writers, vectors) for line in writer.lines(theme)]
 
 
 class _Writer:
-    def __init__(self, workspace: Workspace, draft: Draft, numbers: dict[Conversation, int]):
+    def __init__(
+        self, workspace: Workspace, draft: Draft, book: TrustBook, numbers: dict[Conversation, int]
+    ):
         self._archive, self._numbers = workspace.archive, numbers
         self._zone = workspace.settings.owner.zone
         self._projects = {project.key: project for project in projects_in(draft)}
-        self._book = TrustBook(workspace.settings.owner, workspace.archive.items, People(draft))
+        self._book = book
 
     def lines(self, theme: Theme) -> Iterator[str]:
         """The first line cites the work, and the item whose words name the theme."""
