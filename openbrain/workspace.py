@@ -8,7 +8,8 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from importlib.resources import files
+from importlib import import_module
+from pathlib import Path
 
 from openbrain.archive import Archive
 from openbrain.config.home import Home
@@ -16,6 +17,8 @@ from openbrain.config.settings import Settings, Source, load_settings
 from openbrain.errors import OpenBrainError
 from openbrain.sources import Connector, Secret
 from openbrain.wiki.store import Wiki
+
+_PROMPTS = Path(import_module("openbrain.prompts").__path__[0])
 
 
 @dataclass(frozen=True)
@@ -126,10 +129,10 @@ def _back_up(home: Home) -> None:
 
 def prompt(name: str) -> str:
     """A file of `prompts/`, named without its `.md`."""
-    return (files("openbrain.prompts") / f"{name}.md").read_text(encoding="utf-8").strip()
+    return (_PROMPTS / f"{name}.md").read_text(encoding="utf-8").strip()
 
 
 def goal_of(source: Source) -> str:
     """The source's own goal, or the default of its kind."""
-    own_default = (files("openbrain.prompts") / "goals" / f"{source.kind}.md").is_file()
+    own_default = (_PROMPTS / "goals" / f"{source.kind}.md").is_file()
     return source.goal or prompt(f"goals/{source.kind if own_default else 'default'}")

@@ -35,7 +35,7 @@ _BETWEEN = frozenset(
 
 
 class _Phrase(NamedTuple):
-    words: list[str]
+    text: str
     matter: str
     weight: int
 
@@ -58,19 +58,21 @@ def matter_in(text: str, *, bulk: bool = False) -> str | None:
     for at, phrase in _found(words):
         if phrase.weight > HINT and _owner(words, at) in (_READERS if bulk else _OWNERS):
             return phrase.matter
-        weights[phrase.matter][" ".join(phrase.words).removesuffix("s")] = phrase.weight
+        weights[phrase.matter][phrase.text.removesuffix("s")] = phrase.weight
     enough = (matter for matter, found in weights.items() if sum(found.values()) >= needed)
     return None if bulk else next(enough, None)
 
 
 def _found(words: list[str]) -> Iterator[tuple[int, _Phrase]]:
     """The longest phrase at each place, and none that lies inside another."""
-    phrases, end = _phrases(), 0
-    for at in [at for at, word in enumerate(words) if word in phrases]:
-        for phrase in phrases[words[at]]:
-            if at + len(phrase.words) > end and words[at : at + len(phrase.words)] == phrase.words:
-                end = at + len(phrase.words)
+    (phrases, longest), end = _phrases(), 0
+    for at in [at for at, word in enumerate(words) if word in longest]:
+        for stop in range(min(at + longest[words[at]], len(words)), max(at, end), -1):
+            spelt = " ".join(words[at:stop])
+            if phrase := phrases.get(spelt) or phrases.get(spelt.removesuffix("s")):
+                end = stop
                 yield at, phrase
+                break
 
 
 def _owner(words: list[str], at: int) -> str:
@@ -83,17 +85,14 @@ def _words(text: str) -> list[str]:
 
 
 @cache
-def _phrases() -> dict[str, list[_Phrase]]:
-    """By their first word, the longest first."""
-    listed = [
-        _Phrase([*start, last + ending], matter, weight)
-        for matter, vocabulary in MATTERS.items()
-        for listing, weight in zip(vocabulary, (TELLING, OWNED, HINT), strict=True)
-        for written in listing.split(",")
-        for *start, last in product(*(part.split("|") for part in written.split()))
-        for ending in ("", "s")
-    ]
-    phrases = defaultdict[str, list[_Phrase]](list)
-    for phrase in sorted(listed, key=lambda phrase: -len(phrase.words)):
-        phrases[phrase.words[0]].append(phrase)
-    return phrases
+def _phrases() -> tuple[dict[str, _Phrase], dict[str, int]]:
+    """Each by its spelling, and for each first word the length of its longest."""
+    phrases, longest = dict[str, _Phrase](), dict[str, int]()
+    for matter, vocabulary in MATTERS.items():
+        for listing, weight in zip(vocabulary, (TELLING, OWNED, HINT), strict=True):
+            for written in listing.split(","):
+                for words in product(*(part.split("|") for part in written.split())):
+                    phrases.setdefault(text := " ".join(words), _Phrase(text, matter, weight))
+                    longest[words[0]] = max(len(words), longest.get(words[0], 1))
+    plurals = {f"{text}s": 1 for text in phrases if " " not in text}
+    return phrases, plurals | longest

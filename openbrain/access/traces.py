@@ -21,14 +21,12 @@ def repeats_hidden(
     """
     unexplained = set(words(text)) - STOP_WORDS
     hidden: set[str] = set()
-    for stored in items:
-        if not unexplained:
-            break
+    for stored in items if unexplained else ():
         if shared := unexplained & _words_of(stored):
             if is_hidden(stored):
                 hidden |= shared
-            else:
-                unexplained -= shared
+            elif not (unexplained := unexplained - shared):
+                break
     return not unexplained.isdisjoint(hidden)
 
 

@@ -1,5 +1,6 @@
 """The `openbrain` command."""
 
+import atexit
 import gc
 import os
 import sys
@@ -35,6 +36,7 @@ def root(
 def main() -> None:
     """Run a command, and turn a failure into its cause and remedy."""
     gc.set_threshold(50_000)  # start-up makes many objects and no garbage
+    atexit.register(gc.freeze)  # or the interpreter would search them all once more as it ends
     try:
         _run_unparsed(sys.argv[1:])
         app(prog_name="openbrain")
