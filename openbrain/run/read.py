@@ -66,11 +66,12 @@ class SessionRunner:
     def research(self, visits: list[SourceVisit], *, rehearsal: bool) -> None:
         """Raise questions from what was read, research those that are due, and summarise."""
         news = any(visit.report.read for visit in visits)
-        if self._workspace.wiki.read().problems:
+        if (draft := self._workspace.wiki.read()).problems:
             return
         if news:
             self._find_gaps()
-        if due := due_questions(self._workspace, self._workspace.wiki.read()):
+            draft = self._workspace.wiki.read()
+        if due := due_questions(self._workspace, draft):
             # Imported here, so that a quiet night never loads LangGraph.
             from openbrain.run.research.session import ResearchTools, run_research
 

@@ -63,8 +63,8 @@ class Agenda:
     """How many commitments are open in all."""
     old_loops: int
     """How many of those `review` would ask about."""
-    unlisted: tuple[Entry, ...]
-    """Open loops that were too old to list when they were read lately, and went to `archive/`."""
+    shelved: int
+    """How many were too old to list when they were read lately, and went to `archive/`."""
     costs: dict[str, Cost]
     """What it costs to miss each loop, candidate, reply and bill, by id."""
 
@@ -76,10 +76,6 @@ class Agenda:
     def reasons(self) -> dict[str, str]:
         """Why an entry ranks high, where its own line does not show it."""
         return {name: ", ".join(cost.reasons) for name, cost in self.costs.items() if cost.reasons}
-
-    @property
-    def shelved(self) -> int:
-        return len(self.unlisted)
 
 
 def agenda(workspace: Workspace, draft: Draft, *, private: bool = True) -> Agenda:
@@ -131,7 +127,7 @@ def agenda(workspace: Workspace, draft: Draft, *, private: bool = True) -> Agend
         finds=_best_finds([entry for entry in live if entry.kind is Kind.FIND], today),
         open_loops=len(loops),
         old_loops=sum(is_old(entry, draft) for entry in loops),
-        unlisted=tuple(e for e in _shelved(draft) if not visible or visible.allows_entry(e)),
+        shelved=0 if visible else _shelved(draft),
         costs=costs(workspace, today, [*awake, *bills, *replies, *doubted, *offered], todays),
     )
 
@@ -140,12 +136,11 @@ def by_date(entry: Entry) -> tuple[date, date, str]:
     return entry.due or entry.on or date.max, last_heard(entry) or date.max, entry.id
 
 
-def _shelved(draft: Draft) -> list[Entry]:
-    """The last heard of first."""
-    recent = draft.ledger.all(SHELVED)
-    entries = draft.entries(Kind.COMMITMENT, archived=True) if recent else []
-    found = (e for e in entries if e.id in recent and e.archived and e.status is Status.OPEN)
-    return sorted(found, key=_last_news, reverse=True)
+def _shelved(draft: Draft) -> int:
+    """Those that the owner has not dealt with. The ledger tells, so the archive is not parsed."""
+    ledger = draft.ledger
+    waiting = ledger.all(SHELVED).keys() - ledger.all(LISTED).keys()
+    return sum(not (ledger.edited(name, "status") or ledger.forgotten(name)) for name in waiting)
 
 
 def _not_private(workspace: Workspace, draft: Draft) -> "Visibility":

@@ -51,7 +51,7 @@ _HEADINGS = {
     PROBABLY_DONE: _Heading("probably done", 0, 2, "`openbrain confirm`, or `keep ID`"),
     MAYBE: _Heading("", 0, 1, "are these loops? `openbrain keep ID` or `dismiss ID`"),
     FINDS: _Heading("", 42, 2),
-    QUESTIONS: _Heading("", 42, 2, "`openbrain answer ID TEXT`, or `accept ID` for its lead"),
+    QUESTIONS: _Heading("", 44, 2, "`openbrain answer ID TEXT`, or `accept ID` for its lead"),
 }
 
 
@@ -180,6 +180,8 @@ def _bids(agenda: Agenda, lists: dict[str, list[Entry]]) -> Iterator[tuple[int, 
             points = own.points if own else _HEADINGS[heading].points
             if heading == COMING_UP and entry.on and entry not in agenda.new:
                 points -= 4 * working_days(agenda.day, entry.on)
+            if heading == QUESTIONS:
+                points -= 3 * working_days(entry.on or agenda.day, agenda.day)
             if heading == TODAY or (heading == COMING_UP and entry.on == agenda.day):
                 yield DUE_TODAY, heading, entry
             elif entry in turn or (above == 0 and points >= WORTH_A_LINE):

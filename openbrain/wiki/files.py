@@ -47,19 +47,20 @@ def read_files(folder: Path) -> dict[str, bytes]:
         folders[:] = [name for name in folders if name[0] != "." or name == ".openbrain"]
         prefix = Path(parent).relative_to(folder).as_posix() + "/"
         for name in names:
-            path, file = (prefix + name).removeprefix("./"), Path(parent, name)
+            # Plain strings, since making a `Path` costs more than reading a page.
+            path, file = (prefix + name).removeprefix("./"), f"{parent}/{name}"
             if (
                 is_tracked(path)
-                and not file.is_symlink()
+                and not os.path.islink(file)  # noqa: PTH114
                 and (content := read_file(file)) is not None
             ):
                 files[path] = content
     return files
 
 
-def read_file(file: Path) -> bytes | None:
+def read_file(file: Path | str) -> bytes | None:
     try:
-        with file.open("rb") as opened:
+        with open(file, "rb") as opened:  # noqa: PTH123
             return opened.read(min(os.fstat(opened.fileno()).st_size, MAX_PAGE_BYTES) + 1)
     except FileNotFoundError:
         return None
