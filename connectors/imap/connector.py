@@ -119,15 +119,24 @@ class Imap:
     def _pages(
         self, session: ImapSession, folder: _ImapFolder, mark: str, since: datetime
     ) -> Iterator[Page]:
-        """A folder's cursor is its UIDVALIDITY and the last UID read."""
+        """A folder's cursor is its UIDVALIDITY, the last UID read and, at Gmail, its revision.
+
+        There, mail that changed since that revision comes again: a new label may make it private.
+        """
         validity, count = session.open(folder.name)
-        known, last = map(int, mark.split())
-        uids = _search(session, count, last if known == validity else 0, since)
+        known, last, seen = map(int, [*mark.split(), "0"][:3])
+        last, seen = (last, seen) if known == validity else (0, 0)
+        revision = session.revision if session.is_gmail() else 0
+        uids = [uid for uid in _search(session, count, since, "UID", f"{last + 1}:*") if uid > last]
+        if 0 < seen < revision:
+            uids = sorted({*uids, *_search(session, count, since, "MODSEQ", seen + 1)})
         for start in range(0, len(uids), _PAGE_MESSAGES):
             for batch in _batches(session.facts(uids[start : start + _PAGE_MESSAGES])):
                 wanted = {u: f for u, f in batch.items() if f.received >= since and not f.unwanted}
-                items = list(self._items(session, folder, wanted))
-                yield Page(items, {folder.name: f"{validity} {max(batch)}"})
+                items, last = list(self._items(session, folder, wanted)), max(last, *batch)
+                yield Page(items, {folder.name: f"{validity} {last} {seen or revision}"})
+        if revision != seen:
+            yield Page(cursor={folder.name: f"{validity} {last} {revision}"})
 
     def _items(
         self, session: ImapSession, folder: _ImapFolder, messages: Mapping[int, MessageFacts]
@@ -165,16 +174,16 @@ def _roles(name: str, delimiter: str, flagged: Mapping[str, set[bytes]]) -> set[
     return roles
 
 
-def _search(session: ImapSession, count: int, last: int, since: datetime) -> list[int]:
+def _search(session: ImapSession, count: int, since: datetime, *wanted: object) -> list[int]:
     """SINCE ignores times and zones, and `n:*` matches the last message even if it is below n.
 
     The spans go backwards, so a deletion meanwhile can repeat a message but not hide one.
     """
-    criteria = ["UID", f"{last + 1}:*", "SINCE", since.date() - timedelta(days=1)]
+    criteria = [*wanted, "SINCE", since.date() - timedelta(days=1)]
     found: set[int] = set()
     for end in range(count, 0, -_SEARCH_SPAN):
         found.update(session.search([f"{max(1, end - _SEARCH_SPAN + 1)}:{end}", *criteria]))
-    return sorted(uid for uid in found if uid > last)
+    return sorted(found)
 
 
 def _batches(messages: Mapping[int, MessageFacts]) -> Iterator[dict[int, MessageFacts]]:

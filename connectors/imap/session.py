@@ -45,6 +45,8 @@ class ImapSession:
         )
         self._client: IMAPClient | None = None
         self._opened: tuple[str, int] | None = None
+        self.revision = 0
+        """The open folder's HIGHESTMODSEQ (RFC 7162), which a change of flags or labels raises."""
 
     def call(self, command: Callable[[IMAPClient], T]) -> T:
         def attempt() -> T:
@@ -64,6 +66,7 @@ class ImapSession:
         self._opened = None
         status = self.call(lambda client: client.select_folder(folder, readonly=True))
         self._opened = (folder, status[b"UIDVALIDITY"])
+        self.revision = int(status.get(b"HIGHESTMODSEQ", 0))
         return status[b"UIDVALIDITY"], status[b"EXISTS"]
 
     def search(self, criteria: Sequence[object]) -> list[int]:

@@ -249,7 +249,7 @@ def test_the_password_is_not_sent_to_a_guess_or_in_the_clear(options, cause):
 
 
 @contextmanager
-def gmail(messages):
+def gmail(messages, changed=()):
     """Dovecot lacks Gmail's labels, so this answers the few commands that show them."""
 
     def answer(command):
@@ -259,6 +259,9 @@ def gmail(messages):
             yield from (rb'LIST () "/" "INBOX"', rb'LIST (\All) "/" "[Gmail]/Alle"')
         elif command.startswith(b"EXAMINE"):
             yield from (b"%d EXISTS" % len(messages), b"OK [UIDVALIDITY 7] ok")
+            yield b"OK [HIGHESTMODSEQ %d] ok" % (10 + len(changed))
+        elif b"MODSEQ 11" in command:
+            yield b"SEARCH %s (MODSEQ 11)" % b" ".join(changed)
         elif command.startswith(b"UID SEARCH"):
             yield b"SEARCH 1 2 3 4"
         elif command.startswith(b"UID FETCH"):
@@ -295,3 +298,13 @@ def test_gmail_is_read_once_from_all_mail_and_believed_by_label():
         mine, claimed = sync(connect("imap", options, "secret"), {})
     assert (mine.origin, mine.labels) == (Origin.OWNER, ("Sent", "2025", "Büro"))
     assert claimed.origin == Origin.FORGED
+
+
+def test_gmail_mail_that_is_labelled_later_comes_again():
+    messages, changed, cursor = [(rb"\Inbox", letter("Results"))], [], {}
+    with gmail(messages, changed) as options:
+        sync(connect("imap", options, "secret"), cursor)
+        assert sync(connect("imap", options, "secret"), cursor) == []
+        messages[0], changed[:] = (b"Private", letter("Results")), [b"1"]
+        [item] = sync(connect("imap", options, "secret"), cursor)
+        assert (item.labels, sync(connect("imap", options, "secret"), cursor)) == (("Private",), [])

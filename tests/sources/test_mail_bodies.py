@@ -7,6 +7,7 @@ import pytest
 from asn1crypto import cms
 
 from openbrain.sources import Genre
+from openbrain.sources.mail.parts import parts_of
 from tests.sources.letters import MAYA, PRIYA, letter, parse
 
 ASK = "Could you sign the lease by Friday? The landlord wants it before the keys change hands."
@@ -127,3 +128,16 @@ def test_of_an_invitation_only_the_senders_note_is_read(note, genre):
 def test_localised_history_is_not_the_senders(history):
     item = parse(letter(f"Thanks.\n\n{history}\n\nI'll send the plan by Friday."))
     assert item.text == "Thanks."
+
+
+def test_lotus_columns_that_wrap_are_history():
+    rows = ["Maya.Lind", "@fernway.example     To:", "  priya@north.example", "03/02/26 09:00  "]
+    rows += ["AM          cc:", "            Subject:   Plan", "", "I'll send the plan."]
+    assert parse(letter("Thanks.\n\n" + "\n".join(rows))).text == "Thanks."
+
+
+def test_a_wrapped_from_line_stays_in_its_heading():
+    heading = "From: Maya Lind\n[mailto:maya@fernway\n.example] On Behalf Of Desk\n"
+    heading += "Sent: Monday, March 2, 2026 9:00 AM\nTo: Priya\nSubject: Plan"
+    item = parse(letter(f"Thanks.\n\n-----Original Message-----\n{heading}\n\nHello."))
+    assert [message.text for message in parts_of(item).messages] == ["Hello."]

@@ -117,7 +117,7 @@ def _copied_headers(lines: list[str], start: int, first: int) -> tuple[int, dict
             fields[name] = _FIELD.sub("", line, count=1).strip()
         elif "subject" in fields or (not line and not _field(_next_line(lines, number))):
             break
-        elif line and (name in ("to", "cc") or _STAMP.search(line[-40:]) or "@" in line):
+        elif line and (name in ("to", "cc") or _STAMP.search(line[-40:]) or {"@", "]"} & {*line}):
             fields[name], end = f"{fields[name]} {line}", number + 1
     return end, fields
 
@@ -211,6 +211,8 @@ def _fields(lines: list[str], number: int) -> dict[str, str]:
         else:
             strays += 1
             continues = len(fields) > 1 or _STAMP.search(line[-40:]) or _ADDRESS.search(line[:200])
+            wraps = list(fields) == ["from"] and ("[mailto:" in line or "]" in line[:80])
+            strays -= wraps
             if strays > (12 if "to" in fields else 1 if continues else 0) or _RULE.match(line):
                 break
     return fields
@@ -218,10 +220,10 @@ def _fields(lines: list[str], number: int) -> dict[str, str]:
 
 def _lotus_columns(lines: list[str], number: int) -> int | None:
     """Lotus Notes can also set the sender and the time in a column to the left of To and cc."""
-    if "To:  " not in lines[number][:100]:
+    if "To:  " not in lines[number][:100] and not lines[number].endswith("  To:"):
         return None
     block = "\n".join(line[:100] for line in lines[number : number + 15])
-    if "cc:" not in block or "  Subject:" not in block:
+    if "cc:" not in block or not re.search(r"(?:\n|  )Subject:", block):
         return None
     return number - (number > 0 and len(lines[number - 1].split()) <= 3)
 
