@@ -47,17 +47,18 @@ def questions(visit: Visit) -> Response:
 
 
 def _headline(found: overview.Overview) -> str:
-    """Sum up the day in a line. It counts what the screen leaves out too."""
+    """Sum up the day in a line."""
     plan = found.plan
     owed = (*plan.due_soon, *plan.overdue, *plan.bills)
     days = [e.due or e.on or plan.day for e in owed if e.direction is Direction.I_OWE]
     due, late = sum(day == plan.day for day in days), sum(day < plan.day for day in days)
+    if not (found.screen.sections or plan.meetings):
+        return screen.all_clear(plan)
     counts = (
-        (due, "thing", " due today"),
         (late, "" if due else "thing", " overdue"),
         (len(plan.to_answer), "question", " to answer"),
         (len(plan.meetings), "meeting", ""),
     )
-    if line := ", ".join(spelt(number, noun) + rest for number, noun, rest in counts if number):
-        return f"{line.capitalize()}."
-    return "Nothing is due today." if found.screen.sections else screen.all_clear(plan)
+    first = f"{spelt(due, 'thing') if due else 'nothing'} due today"
+    others = (spelt(number, noun) + rest for number, noun, rest in counts if number)
+    return f"{', '.join([first, *others]).capitalize()}."

@@ -1,7 +1,7 @@
-// The line at the foot of the window that says what was just done.
+// The line that says what was just done. It is at the top, since people work down a list.
 import { element, withCode } from "./dom.js";
 
-const SHOWN_MS = 15000;
+const SHOWN_MS = 12000;
 const notice = document.getElementById("notice");
 let timer;
 

@@ -26,6 +26,7 @@ def test_a_click_ticks_the_markdown_and_another_undoes_it(page, morning):
     press(page, "Done: Send the headcount plan")
     said(page, "Done: Send the headcount plan")
     assert "- [x] Send the headcount plan" in morning.page()
+    page.mouse.move(0, 0)
     expect(row(page, PLAN)).to_have_count(0)
     press(page, "Undo")
     expect(row(page, PLAN)).to_be_visible()
@@ -53,6 +54,8 @@ def test_a_second_click_on_the_same_spot_does_not_close_the_next_row(page, morni
     for _ in range(2):
         page.mouse.click(box["x"] + 12, box["y"] + 12)
         said(page, "Done")
+        for _poll in range(2):  # by then the list would have closed up under a pointer elsewhere
+            page.wait_for_event("response", lambda reply: reply.url.endswith("/api/version"))
     page.keyboard.press("u")
     said(page, "Undone")
     assert closed(morning) == set()
