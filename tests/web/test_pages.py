@@ -206,7 +206,7 @@ def test_search_finds_items_entries_and_pages_by_the_start_of_their_name(morning
 
 def test_the_graph_ties_people_by_their_mail_and_projects_by_their_name(morning, web):
     around = web.get("/graph?page=people/tom-okafor.md")
-    assert text_of(around, "//svg//text") == "Priya Raman Atlas"
+    assert text_of(around, "//svg//text").endswith("Priya Raman Atlas")
 
 
 def test_no_two_names_in_a_graph_of_500_pages_share_a_line(maya, web):

@@ -4,7 +4,7 @@ import { element, main, root, withCode } from "./dom.js";
 import { load } from "./view.js";
 
 const POLL_MS = 2000, PATIENCE_MS = 20000;
-const IDLE_MS = 3000; // No row moves while a hand is on its way to one.
+const IDLE_MS = 3000, RESTING_MS = 60000; // No row moves while a hand is on its way to one.
 const STOPPED = "OpenBrain is not answering. Start it again with `openbrain web`.";
 const REVOKED = "This page’s link was revoked. Run `openbrain web`, and open the new one.";
 const banner = document.getElementById("connection");
@@ -17,7 +17,7 @@ function isAtRest() {
   // A pointer that rests on a settled row would find the next row's tick beneath it.
   const resting = matchMedia("(hover: hover)").matches && main.querySelector("[data-settled]:hover");
   if (isSending()) touched = Date.now();
-  return !(typing || open || resting || String(getSelection())) && Date.now() - touched > IDLE_MS;
+  return !(typing || open || String(getSelection())) && Date.now() - touched > (resting ? RESTING_MS : IDLE_MS);
 }
 
 function report(cause) {

@@ -70,6 +70,7 @@ def test_text_outlives_the_row_that_it_was_typed_in(page, morning):
     page.get_by_label("Answer: Which team").fill("Platform, I think")
     press(row(page, QUESTION), "Dismiss")
     said(page, "Dismissed")
+    page.mouse.move(0, 0)
     expect(page.get_by_label("Unsaved text")).to_contain_text("Platform, I think")
 
 
