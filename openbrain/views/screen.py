@@ -182,6 +182,8 @@ def _bids(agenda: Agenda, lists: dict[str, list[Entry]]) -> Iterator[tuple[int, 
                 points -= 4 * working_days(agenda.day, entry.on)
             if heading == QUESTIONS:
                 points -= 3 * working_days(entry.on or agenda.day, agenda.day)
+            if heading in (QUESTIONS, MAYBE) and points < WORTH_A_LINE:
+                points = 0  # the owner has passed it over, so even old work comes first
             if heading == TODAY or (heading == COMING_UP and entry.on == agenda.day):
                 yield DUE_TODAY, heading, entry
             elif entry in turn or (above == 0 and points >= WORTH_A_LINE):

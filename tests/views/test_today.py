@@ -299,6 +299,7 @@ def test_on_a_busy_day_only_new_doubts_and_those_that_are_due_take_room(maya):
         doubted("Fresh"),
         doubted("Pressing", due="2026-03-03", **old),
         entry(Kind.CANDIDATE, "Old guess", "maybe.md", **old),
+        entry(Kind.QUESTION, "Old guess?", "open-questions.md", on="2026-02-23"),
         entry(Kind.REPLY, "Any news?", "replies.md", heard="2026-02-26", **asked),
     )
     shown = maya.cli("today").out
