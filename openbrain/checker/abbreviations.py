@@ -3,12 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from openbrain.text.words import STOP_WORDS, keywords
+from openbrain.text.words import STOP_WORDS, keywords, words
 
 LONGEST = 5
 _SHORT = re.compile(rf"\b[A-Z]{{2,{LONGEST}}}\b")
 _NAMES = re.compile(r"\b[A-Z]\w+(?:(?: [-&] | (?:of|and|for) |[ -])[A-Z]\w+)*")
 _PARTED = re.compile(r"\b[A-Z]{1,3}(?:[&.][A-Z]{1,3})+\b")
+_USUAL = dict(
+    pair.split("=")
+    for pair in re.split(
+        r",\s+",
+        """sr=senior, jr=junior, mgr=manager, asst=assistant, dir=director, dept=department,
+        admin=administrative, assoc=associate, exec=executive, eng=engineer, prof=professor,
+        corp=corporation, co=company, inc=incorporated, ltd=limited, intl=international,
+        vp=vice president, svp=senior vice president, evp=executive vice president,
+        md=managing director, ceo=chief executive officer, cfo=chief financial officer,
+        coo=chief operating officer, cto=chief technology officer, hr=human resources""",
+    )
+)
 _NO_NAMES = STOP_WORDS | {"pm", "fw", "fwd", "fyi", "cc", "ps"}
 
 
@@ -24,6 +36,11 @@ def other_forms(claim: str, evidence: str, seen: frozenset[str]) -> str:
         if keywords(" ".join(name)) <= seen and any(_abbreviates(each, name) for each in short)
     ]
     initials = {_initials(name) for name in _runs(evidence)}
+    said, claimed = f" {' '.join(words(evidence))} ", words(claim)
+    # An address runs a name together.
+    spelt_out += (" ".join(name) for name in _runs(claim) if f" {''.join(name).lower()} " in said)
+    spelt_out += (full for brief, full in _USUAL.items() if f" {brief} " in said)
+    spelt_out += (brief for brief in claimed if brief in _USUAL and f" {_USUAL[brief]} " in said)
     joined = [name for name in _PARTED.findall(claim) if re.sub(r"\W", "", name) in short]
     joined += (re.sub(r"\W", "", name) for name in _PARTED.findall(evidence))
     return " ".join([*spelt_out, *joined, *initials.intersection(_SHORT.findall(claim))])

@@ -14,6 +14,7 @@ ROOT = 5
 _ADDRESS = re.compile(
     r"(?<![\w.@-])[\w.-]+(?:@[\w.-]*\w|\.(?:com|net|org|io|example)\b)|https?://\S*\w"
 )
+_SUM = re.compile(r"[$€£¥₹] ?\d")
 _WORD = re.compile(r"[^\W_]+")
 _AS_A_NAME = re.compile(r"\w+(?:['’]s| (?:will|is|has|owes|needs|wants|and))\b")
 # A capital at the start of a sentence hides whether the word is a name. These are not.
@@ -64,13 +65,14 @@ def unsupported(
     ]
     if missing:
         return f'"{missing[0]}" is not in the cited item'
-    worded = {word for word in keywords(text) if not word.isdigit()}
+    worded = {word for word in keywords(text) if not word[0].isdigit()}
     # A common verb counts where the evidence has it, and is excused where it has not.
     excused = (_OPENERS | keywords(verb)) - stems
     own = worded - excused or (set() if has_figure(text) else worded)
     if not english:
         own, stems = {word[:ROOT] for word in own}, frozenset(word[:ROOT] for word in stems)
-    if not (freely or translated) and len(own & stems) < len(own) * LEAST_SUPPORT:
+    sums = len(_SUM.findall(text))  # each was found above, and tells as much as a word
+    if not (freely or translated) and len(own & stems) + sums < (len(own) + sums) * LEAST_SUPPORT:
         return "too few of its words are in the cited item"
     return ""
 

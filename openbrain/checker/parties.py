@@ -7,10 +7,12 @@ from openbrain.access.trust import Trust
 from openbrain.checker.case import Case, Cited, Refuse
 from openbrain.readers.batch import Passage
 from openbrain.sources.item import Person
-from openbrain.text.words import keywords
+from openbrain.text.clean import shorten
+from openbrain.text.words import keywords, words
 from openbrain.wiki.entries import Direction, Entry, Party
 
 MOST_PARTIES = 12
+_GREETING = re.compile(r"(?i)\s*(?:(?:hi|hey|hello|dear|good \w+),? )?(\w+) ?[,:!\n–—-]")
 _BETWEEN_NAMES = re.compile(r" *[,;&] *(?:and )?| and ")
 
 
@@ -66,8 +68,19 @@ def _named(case: Case, who: str, cited: Cited) -> list[Party]:
     people = [whole] if whole else [case.person(name, cited) for name in names]
     if any(people):
         return [case.people.party(person) for person in dict.fromkeys(people) if person]
+    if greeted := _greeted(who, cited.first):
+        party = case.people.party(greeted)
+        return [party if party.name != party.address else replace(party, name=shorten(who, 60))]
     name = case.line(who.title() if who.islower() else who, cited, naming=True)
     return [] if name == case.batch.owner.name else [Party(name)]
+
+
+def _greeted(who: str, passage: Passage) -> Person | None:
+    """The only recipient, if the message greets them as `who`: "Lizzie" is in no header."""
+    item, name = passage.item, words(who)
+    greeting = _GREETING.match(item.text)
+    greets = greeting and name and words(greeting[1])[:1] == name[:1]
+    return item.to[0] if greets and len(item.to) == 1 and len(name) == 1 else None
 
 
 def by_debtor(passage: Passage, direction: Direction) -> bool:

@@ -48,6 +48,12 @@ def _is_guessed(text: str, cited: Cited) -> bool:
     return not keywords(text) - keywords("whether still open") <= keywords(quotes)
 
 
+def _subject_of(question: Entry, text: str) -> str:
+    """The question's names, which an answer may repeat if it also says something of its own."""
+    names = [word for word in question.text.split() if word[0].isupper()]
+    return " ".join(names) if keywords(text) - keywords(f"{question.text} yes") else ""
+
+
 def answer(case: Case, proposal: Answer) -> None:
     question = case.existing(proposal.id, Kind.QUESTION)
     cited = case.cite(proposal.cite, new=False, signature=True)
@@ -59,7 +65,7 @@ def answer(case: Case, proposal: Answer) -> None:
         raise Refuse("only the owner can settle this question", repairable=False)
     if set(cited.evidence) <= set(question.evidence) and not question.answer:
         raise Refuse("the sentences that raised a question cannot answer it", repairable=False)
-    text = case.line(proposal.text, cited, also="yes no")
+    text = case.line(proposal.text, cited, also=f"yes no {_subject_of(question, proposal.text)}")
     if question.answer and set(cited.evidence) <= set(question.evidence):
         return
     settled = question.answer or question.status is not Status.OPEN

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
@@ -16,6 +17,8 @@ from openbrain.llm.provider import Completion, Message, ModelDown, ModelFailed, 
 from openbrain.llm.tracing import shielded
 from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
+
+LOADING_SECONDS, LOADING_PAUSE = 120, 2.0
 
 _NEW_KEY = "Run `openbrain init` and give a valid key, or pipe one to `init --yes --key-stdin`."
 _FILTER = re.compile(r"(?i)content[ _](?:filter|policy|management)|moderation|usage polic")
@@ -42,8 +45,7 @@ class Endpoint:
 
     def invoke(self, chat: BaseChatModel, messages: Sequence[Message], **fields: Any) -> AIMessage:
         try:
-            with shielded():
-                return chat.invoke(list(messages), **fields)
+            return self._once_loaded(lambda: chat.invoke(list(messages), **fields))
         except self.sdk.APIError as error:
             raise self._failure(error) from None
         except (ValueError, TypeError, LookupError, AttributeError) as error:
@@ -51,6 +53,19 @@ class Endpoint:
                 f"{self.url} did not answer like a chat endpoint: {self._safe(str(error))}.",
                 "Check model.base_url, which for an `openai:` model usually ends in /v1.",
             ) from None
+
+    def _once_loaded(self, call: Callable[[], AIMessage]) -> AIMessage:
+        """Wait for a server that is loading its model, as a local one is after a wake."""
+        deadline = time.monotonic() + LOADING_SECONDS
+        while True:
+            try:
+                with shielded():
+                    return call()
+            except self.sdk.APIStatusError as error:
+                loading = error.status_code == 503 and "loading" in str(error.body).lower()
+                if not loading or time.monotonic() >= deadline:
+                    raise
+            time.sleep(LOADING_PAUSE)
 
     def _failure(self, error: Any) -> OpenBrainError:
         if isinstance(error, self.sdk.APITimeoutError):

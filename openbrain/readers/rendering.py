@@ -3,6 +3,7 @@
 Each line of a source starts with something of ours, so that none can pass for a header.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 
 from openbrain.access.trust import Trust
@@ -26,6 +27,11 @@ SHOWN = {
 }
 """The characters shown of each piece, where there is room."""
 SHORTEST_PIECE = 80
+OPENING_WORDS = 12
+LONGEST_HEADER = 40
+"""In words."""
+
+_LONG_LINK = re.compile(r"(https?://[^/\s]+)/\S{40,}")
 
 
 def render_batch(batch: Batch, extra: int) -> str:
@@ -95,12 +101,12 @@ def _sentences(passage: Passage) -> Iterator[str]:
         if quote and quote != above:
             yield f"> answering: {shorten(quote, 160)}"
         above = quote
-        yield f"[{sentence.number}] {sentence.text}"
+        yield f"[{sentence.number}] {_without_paths(sentence.text)}"
 
 
 def _context(batch: Batch, room: int) -> dict[str, list[str]]:
     """Each passage's lines of context. Nothing is shown twice, and all shrink alike to fit."""
-    seen = {_opening(passage.item.text) for passage in batch.passages}
+    seen = {opening for passage in batch.passages for opening in openings(passage.item.text)[:1]}
     wanted: list[tuple[int, str, ContextPiece]] = []
     for passage in batch.passages:
         messages = 0
@@ -108,8 +114,11 @@ def _context(batch: Batch, room: int) -> dict[str, list[str]]:
             signature = piece.kind is PieceKind.SIGNATURE
             in_thread = piece.kind in (PieceKind.EARLIER, PieceKind.QUOTED, PieceKind.FORWARD)
             messages += in_thread
-            if _opening(piece.text) not in seen and not (signature and passage.second_look):
-                seen.add(_opening(piece.text))
+            starts = openings(piece.text)
+            if seen.isdisjoint(starts[:1] if signature else starts) and not (
+                signature and passage.second_look
+            ):
+                seen.update(starts[:1])
                 wanted.append(
                     (2 if signature else messages if in_thread else 1, passage.ref, piece)
                 )
@@ -127,7 +136,7 @@ def _context(batch: Batch, room: int) -> dict[str, list[str]]:
 def _piece(piece: ContextPiece, share: float, owner: Owner) -> str:
     if piece.kind is PieceKind.SIGNATURE:
         return f"[{piece.number}] (signature) {piece.text}"
-    text = shorten(piece.text, max(SHORTEST_PIECE, int(SHOWN[piece.kind] * share)))
+    text = shorten(_without_paths(piece.text), max(SHORTEST_PIECE, int(SHOWN[piece.kind] * share)))
     if piece.kind is PieceKind.ATTACHMENT:
         return f"> attachment {shorten(piece.title, 60)}: {text}"
     named = piece.author.address or piece.author.name
@@ -141,8 +150,18 @@ def _piece(piece: ContextPiece, share: float, owner: Owner) -> str:
     return f"> {' '.join(filter(None, parts))}: {text}"
 
 
-def _opening(text: str) -> tuple[str, ...]:
-    return tuple(words(text[:400])[:12])
+def openings(text: str) -> list[tuple[str, ...]]:
+    """The text's first words, and then the same from each later start among them.
+
+    A quotation is of a known message if it has that message's opening, maybe after a stray header.
+    """
+    said = words(text[:800])
+    starts = range(max(1, min(LONGEST_HEADER, len(said) - OPENING_WORDS + 1)))
+    return [tuple(said[start : start + OPENING_WORDS]) for start in starts]
+
+
+def _without_paths(text: str) -> str:
+    return _LONG_LINK.sub(r"\1/…", text)
 
 
 def _fitting(lines: Iterable[str], room: int) -> Iterator[str]:

@@ -6,18 +6,16 @@ from openbrain.access.trust import Trust, TrustBook
 from openbrain.archive import Archive
 from openbrain.archive.items import Stored
 from openbrain.readers.batch import ContextPiece, PieceKind
+from openbrain.readers.rendering import openings
 from openbrain.sources.item import Genre
 from openbrain.sources.mail.parts import QuotedMessage, parts_of
 from openbrain.text.clean import one_line, shorten
-from openbrain.text.words import words
 
 MOST_MESSAGES = 3
 """From the archive, and as many again from quoted history."""
 MOST_ATTACHMENTS = 3
 LONGEST_PIECE = 1500
 LONGEST_SIGNATURE = 240
-OPENING_WORDS = 12
-"""A quotation that starts with the same words as a stored message is that message."""
 
 
 def context_of(
@@ -30,11 +28,11 @@ def context_of(
     earlier = list(_earlier(stored, archive, book))[::-1]
     if not item.quoted:
         return tuple(earlier)
-    parts, stored_openings = parts_of(item), {_opening(piece.text) for piece in earlier}
+    parts, stored_openings = parts_of(item), {openings(piece.text)[0] for piece in earlier}
     quoted = [
         piece
         for piece in _quoted(stored, parts.messages[:MOST_MESSAGES], trust, book)
-        if piece.kind is PieceKind.FORWARD or _opening(piece.text) not in stored_openings
+        if piece.kind is PieceKind.FORWARD or stored_openings.isdisjoint(openings(piece.text))
     ]
     own = [
         (PieceKind.ATTACHMENT, attached.name, _start(attached.text))
@@ -49,10 +47,6 @@ def context_of(
         if text
     )
     return (*earlier, *reversed(quoted), *carried)
-
-
-def _opening(text: str) -> tuple[str, ...]:
-    return tuple(words(text[:400])[:OPENING_WORDS])
 
 
 def _earlier(stored: Stored, archive: Archive, book: TrustBook) -> Iterator[ContextPiece]:

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 
+from openbrain.access.domains import firm_of
 from openbrain.archive import Archive
 from openbrain.archive.items import Stored
 from openbrain.config.settings import Owner
 from openbrain.readers.batch import Passage
 from openbrain.run.sentences import CROWD
+from openbrain.sources.item import Item, Origin
 from openbrain.text.sentences import split
 from openbrain.text.words import keywords
 from openbrain.wiki.entries import Entry, Kind
@@ -89,6 +91,7 @@ def later_items(entry: Entry, archive: Archive, people: People, owner: Owner) ->
         for stored in find.later_between(address, after, SEARCHED)
     ]
     anyones = find.later_messages(after, 4 * SEARCHED) + find.later_documents(after, SEARCHED)
+    anyones = [stored for stored in anyones if not _is_stranger(stored.item, archive, owner)]
     # Any long text has two of the words, so they must stand together.
     scores = {s.id: shared(s) for s in anyones if shared(s, named) >= 2 and _together(s, named)}
     # The next word from either side may be "here it is", with nothing else in common.
@@ -112,3 +115,10 @@ def _together(stored: Stored, named: frozenset[str]) -> bool:
     header = keywords(" ".join([item.title, *item.attachments]))
     said = (header | keywords(sentence) for sentence in ["", *split(item.text[:20_000])])
     return len(item.text) < SHORT or any(len(named & each) >= 2 for each in said)
+
+
+def _is_stranger(item: Item, archive: Archive, owner: Owner) -> bool:
+    """True for an author who could end no loop but their own, so that no second look is needed."""
+    address = item.author.address
+    colleague = firm_of(address) in map(firm_of, owner.emails)
+    return item.origin is Origin.OTHER and not (colleague or archive.people.is_contact(address))

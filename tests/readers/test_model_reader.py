@@ -261,3 +261,11 @@ def test_a_repair_shows_only_the_threads_that_it_is_about(maya, model):
     model.script = script
     assert [change.text for change in maya.run().changes] == ["Send the plan"]
     assert [len(prompt.sentences) for prompt in model.prompts] == [6, 1]
+
+
+def test_a_server_that_is_loading_its_model_is_waited_for(maya, model, monkeypatch):
+    monkeypatch.setattr("openbrain.llm.endpoint.LOADING_PAUSE", 0)
+    fill(maya, 1)
+    loading = Reply({"error": {"code": 503, "message": "Loading model"}}, 503, QUICKLY)
+    model.script = lambda prompt: loading if len(model.prompts) <= 10 else None
+    assert maya.run().sources[0].read == 1

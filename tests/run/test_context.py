@@ -181,6 +181,9 @@ def test_a_quotation_that_is_only_passed_on_states_no_fact(maya, model):
         ("Quarterly Business Review", "QBR", True),
         ("RDA", "RD&A", True),
         ("R.D.A.", "RDA", True),
+        ("bluefin.example/redrock", "Red Rock", True),
+        ("Sr. Mgr", "Senior Manager", True),
+        ("Vice President", "VP", True),
         ("NP", "Nigel Price", False),
         ("quay", "North Pier", False),
     ],
@@ -191,3 +194,28 @@ def test_a_name_may_be_spelt_out_or_shortened(maya, model, said, name, kept):
     model.script = opens("Send", f"send the {name} plan")
     maya.run()
     assert len(maya.brain.commitments()) == kept
+
+
+def test_a_nickname_in_the_greeting_is_the_recipient(maya, model):
+    maya.mail(MAYA, "Hi Lizzie,\n\nPlease send the rota.", to="eh@fernway.example")
+    model.script = opens("rota", "send the rota", direction="owed_to_me", who="Lizzie")
+    maya.run()
+    [loop] = maya.brain.commitments()
+    assert (loop.name, loop.counterparty) == ("Lizzie", "eh@fernway.example")
+
+
+def test_a_message_is_shown_once_however_it_is_quoted(maya, model):
+    text = f"{PERMIT} See https://permits.example/{'x' * 60} for the form."
+    first = maya.mail(PRIYA, text)
+    quoted = f"On Mon, Mar 2, 2026 at 9:00 AM {PRIYA} wrote:\n> AM [external] {text}"
+    maya.mail(MAYA, f"Noted.\n\n{quoted}", at="2026-03-02 10:00", reply_to=first)
+    maya.run()
+    assert (model.prompts[0].text.count("Elm"), "xxx" in model.prompts[0].text) == (1, False)
+
+
+def test_a_line_of_sums_needs_few_other_words(maya, model):
+    maya.mail(PRIYA, "We get back about $500,000 of $32.5 million.")
+    fact = {"cite": [1], "about": "me", "text": "will recover $500k of $32.5M"}
+    model.script = lambda prompt: {"facts": [fact]} if "# Items" in prompt.text else None
+    maya.run()
+    assert "$500k" in maya.page("profile.md")

@@ -45,7 +45,7 @@ def test_who_a_frequent_correspondent_is_goes_on_their_page(maya):
     correspond(maya, PRIYA)
     maya.mail(TOM, "It rained.")
     maya.run()
-    assert list(asked(maya)) == ["Who is Priya Raman?"]
+    assert list(asked(maya)) == ["What is Priya Raman’s role?"]
     answer(maya, "my manager")
     assert "My manager" in maya.page("people/priya-raman.md")
     maya.mail(PRIYA, "It snowed.")

@@ -229,3 +229,23 @@ def test_a_question_that_mail_raised_never_reaches_the_web(maya, model):
         maya.run()
         assert any("one open question" in prompt.messages[0] for prompt in model.prompts)
         assert "Gannet" not in str([request.query for request in pages.requests])
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"), [("Lizzie's lease ends on 30 September", True), ("Lizzie", False)]
+)
+def test_an_answer_may_repeat_a_name_of_the_question_but_not_rest_on_it(
+    maya, model, stored, text, kept
+):
+    ask(maya, "When does the warehouse lease of Lizzie end?")
+    model.script = answering("September", text)
+    maya.run()
+    assert bool(listed(maya)["answer"]) is kept
+
+
+def test_a_lead_cites_the_mail_itself_and_not_a_quotation_of_it(maya, stored):
+    quoted = f"On Wed, Oct 1, 2025 at 9:00 AM {PRIYA} wrote:\n> {PASSAGE}"
+    maya.mail(TOM, f"Noted.\n\n{quoted}", "When the warehouse lease ends")
+    ask(maya)
+    maya.run()
+    assert [lead["at"][:10] for lead in listed(maya)["leads"]] == ["2025-10-01"]

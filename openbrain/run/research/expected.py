@@ -7,7 +7,7 @@ from openbrain.text.words import STOP_WORDS, fold, keywords, words
 
 FRAMING = keywords(
     "many long often big anyone somebody anybody exactly actually currently know name called kind"
-    " going supposed say said tell told"
+    " role going supposed say said tell told"
 )
 """Words that shape a question, and that its answer has no reason to repeat."""
 
@@ -34,7 +34,9 @@ _SORTS = [
     )
 ]
 _WANTS_A_NAME = re.compile(r"(?i)^(?:\w+ )?(?:who|whom|whose|where)\b")
-_WHO_IS = re.compile(r"^(?i:who is) ((?:[A-Z][\w.'’-]* ?){1,4})(?:\(.*\))?\?*$")
+_WHO_IS = re.compile(
+    r"^(?i:who is|what is(?=.* role\b)) ((?:[A-Z][\w.-]* ?){1,4})(?:['’]s role|\(.*\))?\?*$"
+)
 _CAPITAL = re.compile(r"\b[^\W\d_a-z][\w'’-]+")
 
 

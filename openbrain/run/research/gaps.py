@@ -21,8 +21,10 @@ from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Basis, Direction, Entry, Evidence, Kind
 from openbrain.wiki.gaps import Gap, gap_id, gap_of, record_gap
+from openbrain.wiki.page import Page
 from openbrain.wiki.people import People
 from openbrain.wiki.questions import MOST_A_NIGHT, MOST_ACTIVE, active_questions, asked_today
+from openbrain.wiki.relations import WORKS_AT, WORKS_ON
 from openbrain.workspace import Workspace
 
 FREQUENT = 3
@@ -167,18 +169,25 @@ def _unknown_people(workspace: Workspace, draft: Draft) -> Iterator[OpenGap]:
         if not (path and latest) or now - latest.item.at > RECENT:
             continue
         page, said = draft.page(path), split(latest.item.text[:2000])
-        told = labels.values(page)
-        tied = any(tie.startswith("Your") for tie in told.get(labels.TIE, ()))
-        if said and not (tied or labels.ROLE in told or labels.telling_facts(draft, page)):
-            quote = max(said[:3], key=len)
+        if said and not _is_placed(page):
+            name, firms = people.title(path), labels.values(page).get(WORKS_AT)
             yield OpenGap(
                 Gap.WHO,
                 (digest(people.addresses[path][0]),),
-                f"Who is {people.title(path)}?",
+                f"What is {name}’s role?" if firms else f"Who is {name}?",
                 "You write to each other often. Your answer goes on their page.",
-                (evidence_from(latest.ref, latest.item, Trust.KNOWN, quote),),
+                (evidence_from(latest.ref, latest.item, Trust.KNOWN, max(said[:3], key=len)),),
                 private=page.private,
             )
+
+
+def _is_placed(page: Page) -> bool:
+    """True if a person's page has a fact, a role, a tie to the owner, or a firm and a project."""
+    told = labels.values(page)
+    tied = any(tie.startswith("Your") for tie in told.get(labels.TIE, ()))
+    at_work = WORKS_AT in told and WORKS_ON in told
+    facts = any(entry.kind is Kind.FACT and entry.live for entry in page.entries.values())
+    return tied or at_work or facts or labels.ROLE in told
 
 
 def _who(entry: Entry) -> str:

@@ -6,6 +6,7 @@ question's rare words, by meaning, and by whether it holds the sort of thing tha
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from openbrain.access.audience import OWNER
 from openbrain.access.trust import Trust, TrustBook
@@ -27,6 +28,7 @@ SEARCHED = 15
 WEIGHED = 40
 """The passages whose meaning is compared."""
 LONGEST_LEAD = 450
+SHORTEST_TRACED = 20
 LONGEST_READ = 200_000
 IN_HEADER, NEARBY, ELSEWHERE = 0.75, 0.6, 0.35
 """What a word of the question counts if it is not in the passage itself."""
@@ -99,10 +101,26 @@ class LeadFinder:
                 replace(excerpt, score=(1 - MEANING) * excerpt.score + MEANING * meaning)
                 for excerpt, meaning in zip(found, meanings, strict=True)
             ]
-        best: dict[str, Excerpt] = {}
+        best, taken = dict[str, Excerpt](), set[str]()
         for excerpt in sorted(found, key=_rank):
-            best.setdefault(excerpt.stored.ref, excerpt)
+            if excerpt.stored.ref not in taken:
+                taken.add(excerpt.stored.ref)
+                first_hand = self._original(excerpt, [stored for stored, _ in trusted])
+                best.setdefault(first_hand.stored.ref, first_hand)
         return list(best.values())
+
+    def _original(self, excerpt: Excerpt, others: list[Stored]) -> Excerpt:
+        """The same words in the item that a quotation is of, if that is stored."""
+        if not excerpt.quoted or len(excerpt.text) < SHORTEST_TRACED:
+            return excerpt
+        thread = self._workspace.archive.find.in_thread(excerpt.stored.thread, 40)
+        for stored in chain(others, thread):
+            item = stored.item
+            earlier = item.at < excerpt.stored.item.at and not stored.trashed
+            same = earlier and excerpt.text in one_line(item.text[:20_000])
+            if same and (trust := self._book.of(item)) is not Trust.IMPOSTOR:
+                return replace(excerpt, stored=stored, trust=trust, voice=voices_in(item)[0])
+        return excerpt
 
     def _items(self, query: str) -> list[Stored]:
         """The items that match, and those behind the wiki's entries that match."""
