@@ -60,7 +60,12 @@ def test_without_a_model_a_passage_is_a_lead_that_one_key_accepts(maya, stored, 
 
 
 @pytest.mark.parametrize(
-    "text", ["How much does the warehouse lease cost?", "When does the Lisbon lease end?"]
+    "text",
+    [
+        "How much does the warehouse lease cost?",
+        "When does the Lisbon lease end?",
+        "Must the premises get a safety survey before the end?",
+    ],
 )
 def test_a_passage_on_the_same_subject_is_no_lead(maya, stored, text):
     ask(maya, text)

@@ -7,7 +7,7 @@ from openbrain.text.words import STOP_WORDS, fold, keywords, words
 
 FRAMING = keywords(
     "many long often big anyone somebody anybody exactly actually currently know name called kind"
-    " role going supposed say said tell told"
+    " role still need going supposed say said tell told"
 )
 """Words that shape a question, and that its answer has no reason to repeat."""
 
@@ -33,6 +33,7 @@ _SORTS = [
         (r"\bhow (?:much|many|big|long|large|old|far|high)\b|\bnumber\b", rf"(?i)\d|{_SMALL}"),
     )
 ]
+_YES_OR_NO = re.compile(r"(?i)(?:do|does|did|is|are|was|were|will|can|should|must|has|have) ")
 _WANTS_A_NAME = re.compile(r"(?i)^(?:\w+ )?(?:who|whom|whose|where)\b")
 _WHO_IS = re.compile(
     r"^(?i:who is|what is(?=.* role\b)) ((?:[A-Z][\w.-]* ?){1,4})(?:['’]s role|\(.*\))?\?*$"
@@ -54,6 +55,10 @@ def could_answer(question: str, passage: str) -> bool:
         role = rf"\b(?:{name})(?:,| is| as| \(| [-–—]) ?(?:now )?(?:our|my|your|the|their|an?) \w"
         does = rf"\b(?:{name}) (?:runs|heads|leads|manages|handles|works|reports|joined|joins)\b"
         return bool(re.search(f"{role}|{does}", passage))
+    if _YES_OR_NO.match(question):  # only a passage that speaks of the matter itself can say
+        matter = keywords(question) - names_in(question) - FRAMING
+        if 2 * len(matter & keywords(passage)) < len(matter):
+            return False
     asked = set(words(question))
     for asking, answer in _SORTS:
         if asking.search(question):
