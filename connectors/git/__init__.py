@@ -1,5 +1,5 @@
 """Commits, branches and unfinished work in local repositories."""
 
-from .connector import Git
+from .connector import GitHistory
 
-__all__ = ["Git"]
+__all__ = ["GitHistory"]

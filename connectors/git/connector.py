@@ -31,7 +31,7 @@ class GitOptions(Options, frozen=True):
     """Further addresses under which the owner commits."""
 
 
-class Git:
+class GitHistory:
     """The cursor holds, for each repository, the tips that were read and its last state."""
 
     summary = "Commits, branches and unfinished work in local git repositories"

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from openbrain.sources import Genre, Item, Origin, Person, Skip
 
-from .markdown import Line, PageBody
+from .markdown import NotionLine, PageBody
 from .people import NotionPeople
 from .properties import Property
 from .tasks import row_tasks, todo_tasks
@@ -71,7 +71,7 @@ class Comment:
     discussion: str
     at: datetime
     author: Person
-    line: Line
+    line: NotionLine
 
 
 def comment_item(page: PageFacts, comment: Comment, people: NotionPeople) -> Item:

@@ -24,7 +24,7 @@ _TODO = re.compile(r"[-*] \[([ xX])\] ")
 
 
 @dataclass
-class Line:
+class NotionLine:
     text: str = ""
     mentions: list[Person] = field(default_factory=list)
     dates: list[date] = field(default_factory=list)
@@ -33,7 +33,7 @@ class Line:
 
 @dataclass
 class Todo:
-    line: Line
+    line: NotionLine
     done: bool
     block: str = ""
     """The id of its block, which the Markdown does not tell."""
@@ -72,8 +72,8 @@ def read_body(markdown: str, people: NotionPeople) -> PageBody:
     return body
 
 
-def read_line(markdown: str, people: NotionPeople) -> Line:
-    line = Line()
+def read_line(markdown: str, people: NotionPeople) -> NotionLine:
+    line = NotionLine()
 
     def replace(token: re.Match[str]) -> str:
         if not token["tag"]:
@@ -105,7 +105,9 @@ def day_of(moment: str) -> date | None:
     return None
 
 
-def _tag(name: str, values: dict[str, str], inner: str, line: Line, people: NotionPeople) -> str:
+def _tag(
+    name: str, values: dict[str, str], inner: str, line: NotionLine, people: NotionPeople
+) -> str:
     """The text that stands for a tag. What else the tag tells is noted in `line`."""
     url = values.get("url", "").strip("{}")
     match name:

@@ -7,7 +7,7 @@ from datetime import date
 
 from openbrain.sources import Person, Task, digest
 
-from .markdown import Line, Todo, day_of, mention_of
+from .markdown import NotionLine, Todo, day_of, mention_of
 from .people import NotionPeople
 from .properties import Property
 
@@ -82,7 +82,7 @@ def row_tasks(
     )
 
 
-def _assignee(line: Line, people: NotionPeople) -> Person | None:
+def _assignee(line: NotionLine, people: NotionPeople) -> Person | None:
     """Whoever stands before the work or after it. In "Send it to @Ana", Ana only receives."""
     for person in line.mentions:
         before, _, after = line.text.partition(mention_of(person))
@@ -104,7 +104,7 @@ def _names_owner(text: str, people: NotionPeople) -> bool:
     return bool(alone) and people.called(first) == people.owner
 
 
-def _deadline(line: Line) -> date | None:
+def _deadline(line: NotionLine) -> date | None:
     if line.dates:
         return line.dates[-1]
     typed = _TYPED_DEADLINE.search(line.text)
