@@ -4,6 +4,8 @@ from datetime import date
 
 import pytest
 
+from openbrain.access.audience import PUBLIC
+from openbrain.actions.loops import questions
 from tests.rig import MAYA, PRIYA, TOM
 
 QUESTIONS = "open-questions.md"
@@ -133,6 +135,10 @@ def test_a_silent_project_that_is_over_takes_its_loops_with_it(maya, model, said
     maya.mail(TOM, "It rained.", at="2026-04-09 09:00")
     maya.run()
     assert list(asked(maya)) == ["Is Atlas over?"]
+    for flags, shown in (([], 0), (["--remove"], 1)):
+        maya.cli("private", "projects/atlas.md", *flags)
+        with maya.open() as workspace:
+            assert len(questions(workspace, PUBLIC)) == shown
     answer(maya, said)
     assert (len(maya.brain.commitments()), said in maya.page("projects/atlas.md")) == (loops, True)
 

@@ -1,7 +1,7 @@
 """Raises the few questions that gaps in the wiki suggest. `views.gap_answers` acts on answers."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import combinations
 
@@ -44,7 +44,8 @@ class OpenGap:
     text: str
     why: str
     evidence: tuple[Evidence, ...]
-    private: bool = False
+    page: str = ""
+    """The page that it is about, whose privacy it shares."""
 
     @property
     def id(self) -> str:
@@ -77,10 +78,11 @@ def _ask(draft: Draft, found: OpenGap) -> None:
         page=layout.QUESTIONS,
         on=draft.today,
         why=found.why,
-        private=found.private,
         evidence=found.evidence,
     )
     draft.put(layout.filed(question))
+    if found.page:
+        draft.note_origin(replace(question, page=found.page))
     record_gap(draft, found.id, found.gap, *found.subjects)
 
 
@@ -154,7 +156,7 @@ def _silent_projects(workspace: Workspace, draft: Draft) -> Iterator[OpenGap]:
                 f"Is {shorten(project.title, 80)} over?",
                 f"There is no news since {_day(day)}. A yes drops {counted}.",
                 tuple(loop.evidence[0] for loop in loops[:3]),
-                private=draft.page(project.path).private,
+                page=project.path,
             )
 
 
@@ -177,7 +179,7 @@ def _unknown_people(workspace: Workspace, draft: Draft) -> Iterator[OpenGap]:
                 f"What is {name}’s role?" if firms else f"Who is {name}?",
                 "You write to each other often. Your answer goes on their page.",
                 (evidence_from(latest.ref, latest.item, Trust.KNOWN, max(said[:3], key=len)),),
-                private=page.private,
+                page=path,
             )
 
 
