@@ -37,6 +37,12 @@ def spoken(text, **options):
         "14:01:02 From {who} to Everyone:\n\t{said}\n",
         "{who} (they/them): {said}\n",
         "**{who}**\n{said}\n\n",
+        "**{who}** {said}\n\n",
+        "*{who}:* {said}\n\n",
+        "{who} - {said}\n",
+        "{who}\n{said}\n\n",
+        "@0:03 - {who}\n{said}\n\n",
+        "| 00:01 | {who} | {said} |\n",
     ],
 )
 def test_each_apps_text_gives_the_same_turns(shape):
@@ -103,6 +109,8 @@ def test_speech_without_names_below_a_heading_is_not_the_writers(opening):
     [
         "Date: Monday\nStatus: open\nNote: I'll call Ana.\nNote: we wait.",
         "Breakfast: eggs\nLunch: soup\nBreakfast: I skipped it\nLunch: rice",
+        "Tom - send the list\nMaya - book the hall",
+        "Dear Tom\nI'll send it.\n\nMaya Lind\nFernway",
         "Tom: send the list\nMaya: book the hall",
         "09:00 Standup: short\n12:30 Lunch: with Ana\n15:00 Dentist",
         "Dentist 14:30\nI'll bring the forms.\nGym 18:00\n",
@@ -148,3 +156,9 @@ def test_no_sentence_is_lost_or_doubled(pieces, expected):
 def test_spacing_changes_no_subtitles():
     text = "1 \n00:00:01,000 --> 00:00:02,000 \nTom\xa0Okafor:\xa0I'll pay. \n \n"
     assert subtitle_turns(text) == [("Tom Okafor", "I'll pay.")]
+
+
+def test_a_lone_unnamed_speaker_and_korean_talk_are_not_the_writer():
+    assert spoken("Speaker 1: I'll pay.") == [("", "I'll pay.")]
+    talk = "김민수: 보내겠습니다.\n이지은: 알겠습니다.\n김민수: 감사합니다."
+    assert [turn.speaker for turn in spoken(talk)] == ["김민수", "이지은", "김민수"]
