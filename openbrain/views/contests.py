@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from openbrain.text.negation import without_denials
 from openbrain.text.words import fold, keywords, words
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, Status, entry_id
@@ -12,9 +13,6 @@ from openbrain.wiki.people import OWNER
 _PLACE = re.compile(
     r"\W*(?:the )?(?:(first|1st|former|1)|second|2nd|latter|2)"
     r"(?: one)?(?: is (?:right|correct))?\W*"
-)
-_DENIED = re.compile(
-    r"(?:\bnot\b|n.t\b|\bnever\b|\bno longer\b|\binstead of\b|\brather than\b)[^,;.]*"
 )
 _UNSURE = re.compile(
     r"\b(?:neither|both|either|maybe|perhaps|unsure|sure|know|wrong|incorrect|false|outdated|old"
@@ -51,7 +49,7 @@ def _release(draft: Draft) -> None:
 def picked(answer: str, first: Entry, second: Entry) -> tuple[Entry, Entry] | None:
     """The right fact and the wrong one: by place, or by a word that only one of them has."""
     answer = fold(answer)
-    ours, theirs, said = map(_terms, (first.text, second.text, _DENIED.sub("", answer)))
+    ours, theirs, said = map(_terms, (first.text, second.text, without_denials(answer)))
     for_first, for_second = said & (ours - theirs), said & (theirs - ours)
     for right, wrong in ((first, second), (second, first)):
         if words(answer) == words(right.text):

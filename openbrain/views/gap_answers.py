@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time
 
 from openbrain.text.digest import digest
+from openbrain.text.negation import without_denials
 from openbrain.text.words import fold, words
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
@@ -15,7 +16,6 @@ from openbrain.wiki.people import People
 
 _YES = re.compile(r"\W*(?:it(?: is|.s) )?(y|yes|yep|yeah|over|done|finished|cancell?ed|ja|oui)\b")
 _HEDGED = re.compile(r"\b(not|no|but|except|maybe|perhaps|unsure)\b|n.t\b|\?")
-_DENIED = re.compile(r"(?:\bnot\b|n.t\b|\binstead of\b|\brather than\b)[^,;.]*")
 _MINE = frozenset(words("me mine myself i my"))
 _NOBODY = frozenset(words("nobody none neither"))
 
@@ -73,7 +73,7 @@ def _file_answer(draft: Draft, question: Entry, page: str) -> None:
 
 def _assign(draft: Draft, question: Entry, loops: list[Entry]) -> bool:
     """Give the loop to whoever the answer names. False if it names nobody."""
-    loop, said = loops[0], set(words(_DENIED.sub("", fold(question.answer))))
+    loop, said = loops[0], set(words(without_denials(fold(question.answer))))
     named = [party for party in loop.parties if _is_named(party, said, loop.parties)]
     if named:
         draft.amend(loop, replace(loop, party=named[0], others=tuple(named[1:])))
@@ -113,7 +113,7 @@ def _date(draft: Draft, question: Entry, pair: list[Entry]) -> bool:
 def _chosen_day(question: Entry, days: list[date | None]) -> date | None:
     from openbrain.text import deadlines
 
-    answer = _DENIED.sub("", fold(question.answer))
+    answer = without_denials(fold(question.answer))
     said = set(words(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", answer)))
     if place := re.fullmatch(r"\W*(?:the )?(?:(first|former)|second|latter)(?: one)?\W*", answer):
         return days[0 if place[1] else 1]
