@@ -68,7 +68,7 @@ def _person(entry: Entry) -> str:
     return f"{role(entry)} {entry.party.name}" if entry.party else ""
 
 
-def _details(entry: Entry, *parts: str | None) -> str:
+def _details(entry: Entry, *parts: object) -> str:
     marks = (
         entry.unconfirmed and "unconfirmed",
         entry.status is not Status.OPEN and entry.status,

@@ -60,9 +60,3 @@ def progress() -> Iterator[Callable[[str], None]]:
             task = bar.add_task(printable(text), completed=done, total=total)
 
         yield show
-
-
-def counted(count: int, noun: str) -> str:
-    """A number with its noun: `1 page`, `2 entries`."""
-    plural = "entries" if noun == "entry" else f"{noun}s"
-    return f"{count:,} {noun if count == 1 else plural}"

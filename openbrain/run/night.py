@@ -181,7 +181,7 @@ def _perform(workspace: Workspace, request: RunRequest) -> RunReport:
     report = run(workspace, request)
     if request.first_look:
         return report
-    chores = {
+    chores: dict[Chore, Callable[[], None]] = {
         Chore.INDEX: lambda: _index(workspace, request),
         Chore.BACKUP: lambda: _back_up(workspace),
     }

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from openbrain.cli.output import Yes, counted, interactive, progress, say, warn
+from openbrain.cli.output import Yes, interactive, progress, say, warn
+from openbrain.text.plural import count
 
 if TYPE_CHECKING:
     from openbrain.forget.removal import Removal
@@ -91,11 +92,11 @@ def _show(removal: "Removal", verb: str, *, listing: bool = True) -> None:
         "entry": [f"{entry.id}  {entry.text}" for entry in removal.entries],
         "page": removal.pages,
     }
-    counts = [counted(len(lines), noun) for noun, lines in parts.items() if lines]
+    counts = [count(len(lines), noun) for noun, lines in parts.items() if lines]
     if removal.evidence:
-        counts.append(counted(removal.evidence, "line") + " of evidence on other entries")
+        counts.append(count(removal.evidence, "line") + " of evidence on other entries")
     if removal.trimmed:
-        counts.append("the copies in " + counted(len(removal.trimmed), "other item"))
+        counts.append("the copies in " + count(len(removal.trimmed), "other item"))
     say(f"{verb} {', '.join(counts) or 'nothing that is stored now'}.", bold=True)
     for lines in parts.values() if listing else ():
         _list(lines)

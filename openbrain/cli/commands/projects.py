@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from openbrain.cli.arguments import AsOf, day_of
-from openbrain.cli.output import Json, counted, say, say_json
+from openbrain.cli.output import Json, say, say_json
+from openbrain.text.plural import count
 
 app = typer.Typer()
 project = typer.Typer(help="Create, rename, merge or split a project.", no_args_is_help=True)
@@ -42,7 +43,7 @@ def projects(
         return say_json(shown)
     for card in shown:
         news = card.last_news and f"last news {card.last_news}"
-        loops = counted(len(card.loops), "open loop") if card.loops else ""
+        loops = count(len(card.loops), "open loop") if card.loops else ""
         say(
             " · ".join(filter(None, (card.title, "dormant" * card.dormant, news, loops))), bold=True
         )
@@ -70,7 +71,7 @@ def threads(name: Name, json: Json = False) -> None:
     if json:
         return say_json(found)
     for each in found:
-        say(f"{each.ref}  {each.at:%Y-%m-%d}  {each.subject} ({counted(each.items, 'item')})")
+        say(f"{each.ref}  {each.at:%Y-%m-%d}  {each.subject} ({count(each.items, 'item')})")
     return None if found else say("It has no thread yet.")
 
 

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from openbrain.cli.output import Yes, counted, interactive, say, warn
+from openbrain.cli.output import Yes, interactive, say, warn
 from openbrain.errors import UsageError
+from openbrain.text.plural import count
 
 if TYPE_CHECKING:
     from openbrain.wiki.entries import Entry
@@ -70,7 +71,7 @@ def confirm(yes: Yes = False) -> None:
             return say("No loop is marked as probably done.")
         for entry in loops:
             _show(entry, entry.id)
-        number = counted(len(loops), "loop")
+        number = count(len(loops), "loop")
         if not yes and not interactive():
             raise UsageError("Nothing was changed.", "Add --yes, or use a terminal.")
         if not (yes or typer.confirm(f"Close {number}?", default=False)):

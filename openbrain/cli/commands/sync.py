@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from openbrain.cli.output import counted, interactive, say, warn
+from openbrain.cli.output import interactive, say, warn
+from openbrain.text.plural import count
 
 app = typer.Typer()
 
@@ -63,7 +64,7 @@ def sync(
         synced = syncing.sync(workspace, remote, options)
     for path in sorted(synced.ignored)[:SHOWN]:
         warn(f"Left out, as it is not a page at a safe path: {path!r}")
-    received = f"{counted(len(synced.received), 'page')} changed here" if synced.received else ""
+    received = f"{count(len(synced.received), 'page')} changed here" if synced.received else ""
     done = ", ".join(filter(None, (received, "sent your changes" if synced.sent else "")))
     say(f"Synced: {done}." if done else "Already in step.")
     for conflict in synced.conflicts:
