@@ -1,7 +1,15 @@
 """The end of every night, quiet or not: keeping the wiki short and its people straight."""
 
 from openbrain import views as pages
-from openbrain.run.consolidate import ageing, duplicates, logistics, people, strays, survey
+from openbrain.run.consolidate import (
+    ageing,
+    duplicates,
+    logistics,
+    meetings,
+    people,
+    strays,
+    survey,
+)
 from openbrain.run.consolidate.supersede import supersede
 from openbrain.views.sketches import sketch_new
 from openbrain.wiki.draft import Draft
@@ -25,6 +33,7 @@ def consolidate(workspace: Workspace, draft: Draft) -> None:
 
 def age(workspace: Workspace, draft: Draft) -> None:
     """Do the part of `consolidate` that the date alone can call for."""
+    meetings.note_held(workspace.archive, draft)
     ageing.shelve_dead_promises(draft)
     retire_questions(draft)
     ageing.archive_the_past(draft)
