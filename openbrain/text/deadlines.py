@@ -33,7 +33,7 @@ _NOT_A_DEADLINE = re.compile(
 )
 # Words beside a date that make it mean some other day.
 _SHIFT_BEFORE = re.compile(
-    r"\b(?:last|past|previous|every|each|after|following|black|easter|good|next"
+    r"\b(?:last|past|post|previous|every|each|after|following|black|easter|good|next"
     r"|letzten|jeden|(?:por|de|esta) la"
     r"|(?:days?|weeks?|months?|night|\w+day) (?:before|from|prior to|of)|week -"
     r"|first|second|third|fourth)(?: the)? $",
@@ -109,8 +109,9 @@ def find(sentence: str) -> str:
             rank = 2
         elif not cue and _is_ordinary_word(mention):
             continue
-        if rank > best:
-            best, wording = rank, (cue[0] if cue else "") + mention.match[0]
+        # Of "today or Monday", the later one is the deadline.
+        if rank > best or (wording and mention.before.endswith(f"{wording[-40:]} or ")):
+            best, wording = max(best, rank), (cue[0] if cue else "") + mention.match[0]
     return wording
 
 
