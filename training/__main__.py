@@ -3,8 +3,8 @@
     pip install -e ".[train]"
     python -m training DATA
 
-DATA holds `mail-enron-training/`, `mail-manager/` and `sentences/acts.jsonl`. It takes about a
-quarter of an hour on two cores.
+DATA holds `mail-enron-training/`, `mail-manager/` and `sentences/acts.jsonl`. It takes about ten
+minutes on two cores.
 """
 
 import argparse

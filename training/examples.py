@@ -11,7 +11,10 @@ from sklearn.linear_model import LogisticRegression
 
 from openbrain.access.trust import Trust
 from openbrain.readers.batch import Passage, Sentence
+from openbrain.readers.builtin.addressees import Address, Addressees
 from openbrain.readers.builtin.classifier import Acts
+from openbrain.readers.builtin.english import plain
+from openbrain.readers.builtin.openings import CROWD
 from training import stories
 from training.mailboxes import Label, Mailbox
 
@@ -22,7 +25,7 @@ _OPENS = ("promise", "request", "firm", "question", "wanted")
 _FOLLOWS = tuple(act for act in Acts._fields if act not in _OPENS)
 _UNKNOWN = (0.0, 0.0)
 _ARGUABLE = (0.45, 0.5)
-_HARD_SHARE, _EASY_SHARE = 0.16, 0.1
+_HARD_SHARE, _EASY_SHARE = 0.16, 0.12
 
 
 @dataclass(frozen=True)
@@ -87,9 +90,10 @@ def from_mailbox(mailbox: Mailbox) -> Iterator[Example]:
     endings = {label.ending for label in mailbox.commitments if label.status == "done"}
     asked = {n for label in mailbox.questions for n in label.sentences}
     for passage in mailbox.passages:
-        trusted = _trust_in_silence(passage, mailbox)
+        addressees = Addressees(passage, mailbox.owner)
         has_question = any(sentence.number in asked for sentence in passage.sentences)
         for sentence in labelled_part(passage):
+            trusted = _trust_in_silence(passage, addressees.hear(plain(sentence.text)))
             # Only an act that bears on a labelled commitment is marked, so silence says little.
             known: Known = dict.fromkeys(_OPENS, (0.0, trusted))
             known |= dict.fromkeys(_FOLLOWS, (0.0, 0.1)) | {
@@ -102,7 +106,7 @@ def from_mailbox(mailbox: Mailbox) -> Iterator[Example]:
                 known |= _of_label(label, sentence.number, passage)
             if sentence.number in endings:
                 known |= {"closes": (1.0, 1.0), "deliver": _UNKNOWN, "receive": _UNKNOWN}
-            example = Example(sentence.text, known)
+            example = Example(plain(sentence.text), known)
             if trusted or example.positive:
                 yield example
 
@@ -112,14 +116,14 @@ def labelled_part(passage: Passage) -> Sequence[Sentence]:
     return passage.sentences[: 6 if len(passage.item.people) > 26 else 18]
 
 
-def _trust_in_silence(passage: Passage, mailbox: Mailbox) -> float:
-    """A request between other people has no label, though it reads like any other."""
-    to = passage.item.to
-    if passage.trust is not Trust.KNOWN:
-        return 1.0
-    if not any(mailbox.owner.has_address(person.address) for person in to):
+def _trust_in_silence(passage: Passage, address: Address) -> float:
+    """A request made of others, or of a crowd, has no label, though it reads like any other."""
+    readers = 1 if address.by_name else len(passage.item.to)
+    if passage.trust is Trust.STRANGER:
+        return 1.0 if readers == 1 and address.binds else 0.3
+    if not address.binds or readers >= CROWD:
         return 0.0
-    return 1.0 if len(to) == 1 else 0.3
+    return 1.0 if readers == 1 else 0.5 if passage.trust is Trust.OWNER else 0.15
 
 
 def _of_label(label: Label, number: int, passage: Passage) -> Known:

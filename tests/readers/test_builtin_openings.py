@@ -217,6 +217,8 @@ def test_talk_that_binds_nobody_seldom_opens_anything(author):
         (ANA, "pls handle, tx", "Handle “Mill lease draft”"),
         (ANA, "Please forward to Tom.", "Forward “Mill lease draft” to Tom"),
         (ANA, "Please order the flour.", "Order the flour (Mill lease draft)"),
+        (ANA, "Please call Tom Hale.", "Call Tom Hale (Mill lease draft)"),
+        (ME, "I went through the weir report. I'll send it tomorrow.", "Send the weir report"),
         (ME, "I will do it.", "Handle “Mill lease draft”"),
         (ME, "Tom asked me to measure the weir. I will do so.", "Measure the weir"),
         (ANA, "Please give me a call about the weir.", "Call Ana about the weir"),

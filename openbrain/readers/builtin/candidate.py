@@ -38,7 +38,9 @@ class Candidate:
     @property
     def clarity(self) -> float:
         """How good a title it would make."""
-        return self.chance + 0.4 * self.task.framed + 0.4 * (not titles.is_vague(self.task.action))
+        action = self.task.action
+        stands_alone = not (titles.is_vague(action) or action.lower().startswith("let "))
+        return self.chance + 0.4 * self.task.framed + 0.4 * stands_alone
 
     def opening(self, passage: Passage) -> Opening:
         item = passage.item

@@ -12,11 +12,13 @@ from openbrain.readers.builtin.english import TASK_VERBS, is_list_item, plain, t
 from openbrain.readers.builtin.notation import phrases
 from openbrain.text import deadlines
 
-_JOINT = re.compile(r"; |(?<! to)(?<! to,), but (?!no\b)|,? and (?=I(?:'ll| will)\b)")
+_JOINT = re.compile(r"; |\.{3,} ?|(?<! to)(?<! to,), but (?!no\b)|,? and (?=I(?:'ll| will)\b)")
 _HOLDS_TOGETHER = phrases(r"^(if|should|when|once|unless), said, says, wrote")
 _ASKS_FOR_A_LIST = phrases("(can|could|would) you, please(?! (see|note|find)), (need|for) you to")
 _PROMISES_A_LIST = phrases("I'll, my (actions?|next steps)")
-_OWN_DEED = phrases("I('ll| shall), I [still ](need|have) to (?!know|get|have|see|hear)_")
+_OWN_DEED = phrases(
+    "I('ll| shall), you'll (get|have) (?!to)_, I [still ](need|have) to (?!know|get|have|see|hear)_"
+)
 _YOURS = phrases(
     "(can|could|would|will) you, if you (can|could), please, pls, I'd (value|like|love)"
 )

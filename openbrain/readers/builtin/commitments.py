@@ -14,7 +14,7 @@ from openbrain.readers.proposals import Opening, Proposals, Update
 from openbrain.sources.item import Person
 from openbrain.wiki.entries import Kind
 
-LISTED, OFFERED = 0.5, 0.3
+LISTED, OFFERED = 0.55, 0.3
 """The chance from which a candidate is a commitment, and from which the owner is asked."""
 PART = 0.15
 """The chance from which it may add its words and its date to another in its message."""
@@ -126,6 +126,7 @@ def _merged(candidates: list[Candidate]) -> list[Candidate]:
                 earlier,
             )
             for earlier in same_people
+            if not repeats.plainly_differ(earlier, candidate)
         ]
         chance, earlier = max(chances, key=lambda pair: pair[0], default=(0, candidate))
         if chance >= SAME_AT_ONCE:

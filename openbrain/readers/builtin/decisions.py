@@ -12,7 +12,7 @@ Features = dict[str, float]
 def probability(decision: str, features: Features, shift: float = 0) -> float:
     """`shift` is added to the log-odds."""
     weights = _weights()[decision]
-    total = weights["bias"] + sum(weights.get(name, 0) * value for name, value in features.items())
+    total = sum(weights.get(name, 0) * value for name, value in (*features.items(), ("bias", 1)))
     return 1 / (1 + math.exp(-max(-30, total + shift)))
 
 

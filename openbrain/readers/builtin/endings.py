@@ -1,6 +1,7 @@
 """The evidence that a passage finishes a commitment, or answers a question."""
 
 import math
+import re
 from typing import NamedTuple
 
 from openbrain.access.trust import Trust
@@ -23,16 +24,25 @@ _NOT_QUITE = phrases(
     r"""\w+n't, not, once, when, if, until, wish, hope, wrong, half, part of, except, almost,
     nearly, so far, yet, started"""
 )
+_GREETS = phrases("hi, hello, hey, dear, thanks, thank you, thx, regards, cheers, best, fax, phone")
+_COURTESIES = topic("thanks thank much help again regards hello hi dear fax phone")
+_HANDS_IT_OVER = phrases(
+    r"""here\w*, attach\w+, enclosed, sent, [e-]mailed, faxed, forwarded, uploaded, shared, below,
+    following, done, submitted, signed, left, https?, folder, inbox, way"""
+)
 _DOUBTS = (
     *("hedged", "delivers another thing", "another number", "of another kind"),
-    *("delivery: another deed", "somebody else's deed", "nothing final"),
+    *("delivery: another deed", "somebody else's deed", "nothing final", "nothing handed over"),
+    *("talk: a delivery", "also pending", "unnamed among rivals"),
 )
 
 
 class Ending(NamedTuple):
     clause: Clause
-    """The one that most looks like the end."""
+    """The one that most looks like the end, and is no mere greeting or thanks."""
     features: Features
+    is_apt: bool
+    """Whether the owner, shown that clause alone, would see what it has to do with the loop."""
 
     @property
     def is_doubtful(self) -> bool:
@@ -43,11 +53,17 @@ class Ending(NamedTuple):
 def ending(reference: Reference) -> Ending | None:
     if not reference.clauses:
         return None
-    clause = max(reference.clauses, key=lambda c: _finality(c) * (2 if c in reference.named else 1))
+    clause = max(reference.clauses, key=lambda clause: _telling(clause, reference))
     shared = _said(reference, clause) | _matter(reference, clause) | _outlook(reference)
     # The same words mean more from the debtor in the thread than from anybody elsewhere.
     place = situation(reference)
-    return Ending(clause, shared | {f"{place}: {k}": v for k, v in shared.items()} | {place: 1})
+    features = shared | {f"{place}: {name}": value for name, value in shared.items()} | {place: 1}
+    replying = place == "debtor in thread" or (
+        "debtor" in place and shared["share of subject"] == 1
+    )
+    answers = replying and (reference.loop.wants_words or shared["file"])
+    says_so = _finality(clause) >= 0.3 or bool(clause.topic & reference.loop.words)
+    return Ending(clause, features, not _is_courtesy(clause) and bool(answers or says_so))
 
 
 def situation(reference: Reference) -> str:
@@ -60,6 +76,23 @@ def situation(reference: Reference) -> str:
 
 def _finality(clause: Clause) -> float:
     return clause.acts.closes + max(clause.acts.deliver, clause.acts.receive)
+
+
+def _telling(clause: Clause, reference: Reference) -> float:
+    named = clause in reference.named
+    shared = min(len(clause.topic & reference.loop.words), 3)
+    worth = _finality(clause) * (1 + named) + 0.12 * shared + 0.03 * min(len(clause.topic), 3)
+    return worth - _is_courtesy(clause)
+
+
+def _is_courtesy(clause: Clause) -> bool:
+    """A greeting, a name, a phone number or a bare "thanks". "Done" and "Here you go" are none."""
+    if _GREETS.match(clause.text) or not re.search("[a-z]{2}", clause.text.lower()):
+        return (
+            len(clause.topic - _COURTESIES) <= 1
+            and max(clause.acts.receive, clause.acts.deliver) < 0.8
+        )
+    return len(clause.text.split()) < 3 and max(clause.acts.deliver, clause.acts.receive) < 0.6
 
 
 def _said(reference: Reference, clause: Clause) -> Features:
@@ -78,6 +111,9 @@ def _said(reference: Reference, clause: Clause) -> Features:
         "hedged": bool(_NOT_QUITE.search(clause.text)) and not loop.wants_words,
         "another deed": another_deed,
         "nothing final": _finality(clause) < 0.2 and not (loop.wants_words or item.attachments),
+        "nothing handed over": loop.is_a_delivery
+        and not (file or acts.receive > 0.5 or clause in reference.named)
+        and not any(_HANDS_IT_OVER.search(each.text) for each in reference.clauses),
         "delivery: another deed": another_deed and loop.is_a_delivery and acts.receive < 0.5,
         "somebody else's deed": item.genre is Genre.DOCUMENT
         and not (loop.mine or loop.names & topic(clause.text) or acts.receive > 0.5),
@@ -86,6 +122,7 @@ def _said(reference: Reference, clause: Clause) -> Features:
         "delivery": loop.is_a_delivery,
         "delivery: deliver": loop.is_a_delivery * acts.deliver,
         "talk": loop.is_a_talk,
+        "talk: a delivery": loop.is_a_talk and bool(_HANDS_IT_OVER.search(clause.text)),
         "only asked": loop.asked,
         "mine": loop.mine,
     }
@@ -99,6 +136,12 @@ def _matter(reference: Reference, clause: Clause) -> Features:
     files = topic(" ".join(item.attachments))
     said = frozenset[str]().union(subject, *(c.topic for c in reference.clauses))
     other_things = clause.topic - loop.words - subject - _ANY_ENDING
+    if loop.is_in_thread_of(reference.passage):  # "The Atlas cluster" is not "the Atlas test".
+        in_part = named and _share(loop.things, clause.topic | files) < 0.4
+        another_kind = in_part and len(other_things) > 1 and not loop.wants_words
+    else:
+        more = other_things | files - loop.words
+        another_kind = _is_of_another_kind(loop.things, said | files, more)
     days = (item.at.date() - loop.heard).days
     return {
         "named": named,
@@ -109,9 +152,8 @@ def _matter(reference: Reference, clause: Clause) -> Features:
         "words in message": math.log1p(len(loop.words & said - PAPERS)),
         "share of subject": _share(subject, loop.words),
         "delivers another thing": (not named and not loop.is_vague and len(other_things) > 1)
-        * max(clause.acts.deliver, clause.acts.closes - clause.acts.receive),
-        "of another kind": not loop.is_in_thread_of(reference.passage)
-        and _is_of_another_kind(loop.things, said | files, other_things | files - loop.words),
+        * max(clause.acts.deliver, clause.acts.closes - clause.acts.receive, bool(files)),
+        "of another kind": another_kind,
         "quotes it": bool(loop.quote) and _share(topic(loop.quote), topic(item.quoted[:1500])) == 1,
         "another number": has_another_number(clause.text, loop),
         "unnamed among rivals": not named and reference.rivals > 0,

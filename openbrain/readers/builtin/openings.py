@@ -31,6 +31,7 @@ _STATES_A_DEADLINE = phrases(
 )
 _CONDITION = phrases("if, unless, in case, once, when")
 _WE = phrases("we('ll| can| should| need|'re)")
+_PLEASE = phrases("please, pls, plz, kindly")
 _REPLY = phrases("^re:? _")
 
 
@@ -75,6 +76,7 @@ def setting(passage: Passage, clause: Clause, index: int, length: int) -> Featur
         "by name": clause.address.by_name,
         "to several": unnamed > 1,
         "to several, from another": unnamed > 1 and passage.trust is not Trust.OWNER,
+        "readers": math.log1p(min(len(item.to) + len(item.cc), 30)) / 2,
         "to a crowd": unnamed >= CROWD,
         "to a crowd, dated": unnamed >= CROWD and bool(clause.due),
         "position": math.log1p(min(index, CLOSELY_READ)),
@@ -101,6 +103,7 @@ def _wording(candidate: Candidate) -> Features:
         "vague": titles.is_vague(task.action),
         "things": math.log1p(len(topic(task.action))),
         "conditional": bool(_CONDITION.search(candidate.clause.text)),
+        "please": bool(_PLEASE.search(candidate.clause.text)),
         "we": bool(_WE.search(candidate.clause.text)),
     }
 

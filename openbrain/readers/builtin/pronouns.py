@@ -19,6 +19,11 @@ _SPOKEN_OF = (
         r"($|(?=,| (and|for|from|in|on|at|here)\b))"
     ),
 )
+_MENTIONED = pattern(rf"\b{_THING}")
+_PAPER = phrases(
+    """(agreement|contract|draft|report|letter|memo|form|invoice|lease|deck|proposal|plan|quote)$,
+    (amendment|list|presentation|spreadsheet|schedule|budget|slides|notes|figures|photos)$"""
+)
 _DO_SO = pattern(r"do (so|it|that)\b")
 _WAS_ASKED = pattern(r"\b(ask(s|ed)|wants|needs|would like) (me to|that I|if I could) (?P<task>.+)")
 
@@ -51,6 +56,9 @@ def explained(action: str, before: str) -> str:
         return action
     amounts = _AMOUNT.findall(before) if _PAYS.match(action) else []
     things = amounts or [found["thing"] for rule in _SPOKEN_OF for found in rule.finditer(before)]
+    if not things:  # "I have been through the lease. I'll send it tomorrow."
+        papers = (found["thing"] for found in _MENTIONED.finditer(before))
+        things = list(dict.fromkeys(thing for thing in papers if _PAPER.search(thing)))
     if len(things) != 1 or not topic(things[0]):
         return action
     if not amounts and things[0].endswith("s") != (pronoun["pronoun"].lower() == "them"):

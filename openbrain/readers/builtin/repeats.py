@@ -24,12 +24,21 @@ _FOLLOWS_THROUGH = phrases(
 def within_message(earlier: Candidate, later: Candidate) -> Features:
     """As in "Please review the draft. Send me your comments by Friday."."""
     gap = later.clause.number - max(earlier.cite)
-    dues = earlier.task.due, later.task.due
     return _compared(earlier.task.action, later) | {
         "gap": math.log1p(max(gap, 0)),
-        "another day": all(dues) and dues[0] != dues[1],
         "earlier is firm": earlier.clause.acts.firm,
     }
+
+
+def plainly_differ(earlier: Candidate, later: Candidate) -> bool:
+    """Each has its own date, or each is a whole task with no word of the other."""
+    ours, theirs = earlier.task, later.task
+    if titles.is_vague(ours.action) or titles.is_vague(theirs.action):
+        return False
+    seen = _compared(ours.action, later)
+    whole = min(earlier.chance, later.chance) >= 0.5 and ours.framed and theirs.framed
+    unrelated = whole and not (seen["share"] or seen["follows through"])
+    return unrelated or bool(ours.due and theirs.due and ours.due != theirs.due)
 
 
 def across_messages(loop: Loop, candidate: Candidate, passage: Passage) -> Features | None:

@@ -10,6 +10,8 @@ from openbrain.readers.builtin.decisions import Features, odds
 from openbrain.readers.builtin.notation import phrases
 from openbrain.readers.proposals import Reply
 
+_WANTED = 0.3
+"""A question that names nothing, such as "How are you?", must be plainly meant."""
 _MAY_ASK = phrases("wonder[ing], curious, ^(who|what|when|where|which|why|how|do|did|is|are|any)")
 
 
@@ -22,6 +24,7 @@ def candidates(passage: Passage, clauses: list[Clause]) -> Iterator[tuple[Clause
         if clause.address.binds and clause.address.others
         if "?" in clause.text or _MAY_ASK.search(clause.text)
         if clause.acts.question >= openings.LEAST
+        and (clause.topic or clause.acts.wanted >= _WANTED)
     }
     for index, clause in asking.items():
         features = {

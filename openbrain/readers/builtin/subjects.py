@@ -5,15 +5,21 @@ from collections.abc import Iterator
 from openbrain.readers.batch import Passage
 from openbrain.readers.builtin import titles, wording
 from openbrain.readers.builtin.english import PAPERS, documents, topic
-from openbrain.readers.builtin.notation import either, pattern
+from openbrain.readers.builtin.notation import either, pattern, phrases
 from openbrain.text.words import STOP_WORDS
 
 _ENOUGH = 2
 """A task with this many telling words needs no subject."""
+_LEANS_ON_ITS_THREAD = phrases(
+    r"""^(call|ring|contact|respond|reply|let|tell|ask|have)(?!.*about), him, her, them, this,
+    ^(check|work|get|coordinate) with(?!.*about), these, those, below, above, following, per,
+    as (you|we), a copy, changes"""
+)
+"""Its words may all be people's names, or point at what it does not say."""
 _SAYS_NOTHING = topic(
     """step follow up followup hello hey hi fyi urgent important reminder request favor favour
     subject misc stuff couple catch checking touching base item action re journal daily untitled
-    meeting call chat general random"""
+    meeting call chat general random reply query etc"""
 )
 _WORD = rf"(?!{either(', '.join(sorted(STOP_WORDS)))}\b)_"
 _LATER_WORD = rf"(?!\w+(ed|ly)\b|(seen|sent|done|gone|got|needs?|looks?|seems?|says?)\b){_WORD}"
@@ -30,7 +36,8 @@ def missing_from(task: str, passage: Passage, number: int) -> str:
         found = (subject, *_further(passage, number))
         return next((text for text in found if _telling(text) - names), "")
     named = own & _telling(subject)
-    return "" if named or len(own - names) >= _ENOUGH or not _telling(subject) else subject
+    enough = _ENOUGH * 3 if _LEANS_ON_ITS_THREAD.search(task) else _ENOUGH
+    return "" if named or len(own - names) >= enough or not _telling(subject) else subject
 
 
 def _telling(text: str) -> frozenset[str]:

@@ -47,11 +47,11 @@ _WILL = either(
     ^(planning|aiming|hoping|going|happy) to, I'm working on, (I'm|we're)(?= \w+ing), action to"""
 )
 _ASKS = either(
-    """(can|could|would|will|might) (you and _|you or _|your _|(one|either) of you|you|u|someone),
-    please, pls, plz, kindly, you( can| could| might| should| must|'d|'ll), you to, why don't you,
-    (do you |^)mind, (possible(?! to get)|time|chance|reminder|able|ok|okay|willing) to,
-    you said you'd,
-    (don't forget|remember|be sure|you need|you were going) to, make sure (you|to), (if|that) you"""
+    """(can|could|would|will|might) (you and _|you or _|your _|(one|either|the two) of you),
+    (can|could|would|will|might) (you|u|someone), please, pls, plz, kindly, you to, why don't you,
+    you( can| could| might| should| must|'d|'ll), (do you |^)mind, you said you'd,
+    (possible(?! to get)|time|chance|reminder|able|ok|okay|willing) to, make sure (you|to),
+    (don't forget|remember|be sure|you need|you were going) to, (if|that) you[ (can|could|would)]"""
 )
 # Each frame comes with the verb that makes an action of a thing.
 _PROMISES = (
@@ -93,7 +93,8 @@ _BARE = pattern(rf"{_START}[{_FILLER},? ](?=(?P<action>_ .*|_$))")
 
 _NO_ACTION = phrases(
     r"""^(the|an?|my|our|your|this|that|I|we|you|it|and|or|if|for|to|in|on|at|as|is|are|with|not),
-    ^(be|see(?! (if|whether|about))|note|find (the |my )?(attached|enclosed)|need|want|like|think),
+    ^(be|see(?! (if|whether|about))|note|need|want|like|think), ^find (?!out)...(attached|enclosed),
+    ^find (the|our|my|an?) (latest|prior|current|revised|updated|draft|copy),
     ^(can|could|would|will|do you|how|what|who|there), ^(get|have) (a (chance|moment|minute)|time),
     ^have (any|questions), ^(let (me|us) know|call|contact) ...(if you have|any questions)"""
 )
@@ -106,6 +107,8 @@ _ANOTHER_EVENT = pattern(
     r"|(?<!if )\b(I|we|you|he|she|they) (\w\w+ed(?<!need)|sent|spoke|met|had)[ _] on _[ \d+]"
 )
 """An aside or a look back, whose date is no deadline: "the list that we discussed on Friday"."""
+_FOR_A_DATE = pattern(r"for (?!\w+day|tomorrow)")
+_IS_NEEDED = phrases("ready, done, in time, finished, need[ed], due, back")
 _CONDITION = phrases("if, unless, in case, assuming")
 
 
@@ -155,4 +158,5 @@ def _due(clause: str, start: int) -> str:
     due = deadlines.find(_ANOTHER_EVENT.sub(";", clause[start:]))
     if not due and len(before.split()) <= 4 and not _CONDITION.search(before):
         return deadlines.find(before)
-    return due
+    # "Sign me up for 22 August" says when the course is, not when to sign up.
+    return "" if _FOR_A_DATE.match(due) and not _IS_NEEDED.search(clause) else due

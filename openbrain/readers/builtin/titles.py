@@ -16,6 +16,7 @@ _AFTERTHOUGHT = either(
     as (soon as )?(I|we|it), as well$, as (discussed|agreed|requested), but, or (I|we),
     in order to, [and ]now that, if (possible|you can$), (I|we|he|she)'d [_ ]appreciate,
     and (I|we)'ll, and (would|wanted|get back to|let you know|let's), [and ](tx|thx|thank(s| you)),
+    (and (call|contact) _ )?if you have any, upon receipt,
     and let (me|us) know (if|what you think|your thoughts)"""
 )
 _AFTER_A_COMMA = (
@@ -30,7 +31,7 @@ _PADDING = phrases(
     when you (get|have) (a (chance|moment|minute|sec)|[some ]time),
     (later|sometime|early|first thing|ideally|preferably|within)$"""
 )
-_LOOSE_END = pattern(r"(,? (and|or|about|to|at|if|from))*( |\.|,|:|!|\?)*\Z")
+_LOOSE_END = pattern(r"(,? (and|or|about|to|at|if|from|ensure|make sure))*( |\.|,|:|!|\?)*\Z")
 _GREETING = pattern(r"^[(hi|hello|hey) ]_(,|:| ?-+) (?=_ _ _)")
 _PAUSE = re.compile(r",| (?:and|that|which|who|if|so as|based on) ")
 
@@ -54,20 +55,22 @@ _PART_OF_THE_TASK = pattern(r"(for|to) (?!(today|tomorrow|the end)\b(?!'s))")
 
 # Plainer verbs.
 _MEANS_SEND = phrases(
-    rf"^(get|shoot)(?= (me|us|you) {_THE} ), ^(get|have)(?= (?!back)((?! and ).)* to (you|me)\b)"
+    rf"^(get|shoot)(?= (me|us|you) {_THE} ), "
+    r"^(get|have)(?= (?!back|a look)((?! and ).)* to (you|me)\b)"
 )
 _MEANS_CALL = pattern(r"^give (?P<who>_[ _]) a [quick ](call|ring|buzz|shout)\b")
 
 # What only the rest of the message explains.
 _LACKS_ITS_THING = phrases(
-    """it, them, the (attached|following|same),
+    """(?-i:it), them, the (attached|following|same),
     (this|that|these|those)($|(?= (to|for|with|and|in|on|out|up|over) )),
     ^_ to, ^discuss with, ^(call|ring|phone) _[ back| again]$, ^get (me|us) _$,
     ^_ (him|her)(?= to ), (information|details) below"""
 )
 _POINTS_AWAY = pattern(r" (based on|using) the (following _|_ below|below _)")
 _STANDS_FOR_IT = pattern(
-    r"^(?!let |tell |ask |call )(?P<before>_( _){0,3}?) (it|this|the attached( document| file)?)"
+    r"^(?!let |tell |ask |call )(?P<before>_( _){0,3}?) "
+    r"((?-i:it)|this|the attached( document| file)?)"
     r"(?=\Z| (to|for|with|by|out|up|over) )"
 )
 _LACKS_AN_OBJECT = pattern(r"^(?P<before>\w+)(?=\Z| (to|with) (?-i:[A-Z]))")
@@ -140,7 +143,7 @@ def beside_subject(text: str, subject: str) -> str:
 
 
 def _short(subject: str) -> str:
-    return shorten(re.sub('[“”"]', "", subject.partition(" (")[0]), 60)
+    return shorten(re.sub('[“”"]', "", subject.partition(" (")[0]).rstrip(" ."), 60)
 
 
 def without_subject(title: str) -> str:

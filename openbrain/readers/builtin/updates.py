@@ -15,7 +15,7 @@ from openbrain.readers.proposals import Update
 from openbrain.text import deadlines
 from openbrain.wiki.entries import Kind
 
-DONE, PROBABLY_DONE, ANSWERED = 0.5, 0.2, 0.3
+DONE, PROBABLY_DONE, ANSWERED = 0.3, 0.12, 0.3
 SAID, PLAINLY_SAID = 0.5, 0.7
 """How sure the classifier must be of an act that moves a loop, and of one that drops it."""
 _REPLY_TIME = timedelta(days=14)
@@ -31,12 +31,18 @@ def follow(reference: Reference) -> Update | None:
         return _update(loop, ending.clause, "done") if answered else None
     chance = probability("done", ending.features)
     about = _plainly_about(reference)
-    if dropped := _dropped(reference, about):
+    delivered = chance >= DONE and ending.clause.acts.deliver >= PLAINLY_SAID
+    if not delivered and (dropped := _dropped(reference, about)):
         return dropped
-    ahead = next(filter(None, (_still_ahead(reference, clause) for clause in about)), None)
-    if ahead and (ahead.change == "moved" or chance < DONE):
+    ahead = next(filter(None, (_still_ahead(reference, c, about) for c in about)), None)
+    if ahead and (ahead.change == "moved" or chance < SAID):
         return ahead
-    if chance >= DONE and loop.is_between_people_of(reference.passage) and not ending.is_doubtful:
+    acts = ending.clause.acts
+    if not ending.is_apt or (max(acts.pending, acts.postpone) >= SAID and not loop.wants_words):
+        return None
+    # Circumstances alone must be stronger than circumstances with words that say so.
+    strong = chance >= (DONE if acts.closes >= DONE else SAID) and not ending.is_doubtful
+    if strong and loop.is_between_people_of(reference.passage):
         return _update(loop, ending.clause, "done")
     if chance >= PROBABLY_DONE and loop.kind is Kind.COMMITMENT and not loop.probably_done:
         return _update(loop, ending.clause, "probably_done")
@@ -74,7 +80,7 @@ def _dropped(reference: Reference, about: list[Clause]) -> Update | None:
     loop = reference.loop
     act = "decline" if loop.is_owed_by_author_of(reference.passage) else "cancel"
     for clause in about:
-        if getattr(clause.acts, act) >= PLAINLY_SAID:
+        if getattr(clause.acts, act) >= (SAID if clause in reference.named else PLAINLY_SAID):
             # "I can't do Monday, but Friday works."
             others = (c.acts for c in about if c is not clause and c.due)
             if not any(max(acts.postpone, acts.accept, acts.promise) >= SAID for acts in others):
@@ -82,11 +88,12 @@ def _dropped(reference: Reference, about: list[Clause]) -> Update | None:
     return None
 
 
-def _still_ahead(reference: Reference, clause: Clause) -> Update | None:
+def _still_ahead(reference: Reference, clause: Clause, about: list[Clause]) -> Update | None:
     loop, acts = reference.loop, clause.acts
     debtor = loop.is_owed_by_author_of(reference.passage)
     dated = _is_a_new_day(clause.due, loop, reference.passage)
-    if dated and max(acts.postpone, acts.accept * debtor) >= SAID:
+    put_off = max(other.acts.postpone for other in about if other.number == clause.number)
+    if dated and max(put_off, acts.accept * debtor) >= SAID:
         change: Literal["accepted", "moved"] = "accepted" if debtor and loop.asked else "moved"
         return Update(cite=[clause.number], id=loop.id, change=change, due=clause.due)
     if debtor and loop.asked and acts.accept >= SAID:
