@@ -48,6 +48,8 @@ class Commitment:
     evidence: tuple[Receipt, ...]
     others: tuple[str, ...] = ()
     """The addresses of the others whom the same request went to."""
+    agent: str | None = None
+    """The agent that added it."""
 
 
 @dataclass(frozen=True)
@@ -193,6 +195,7 @@ def commitment(workspace: Workspace, entry: Entry) -> Commitment:
         unconfirmed=entry.unconfirmed,
         evidence=_receipts(workspace, entry.evidence),
         others=tuple(other.address for other in entry.others),
+        agent=entry.agent or None,
     )
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from openbrain.access.sensitive import matter_in
 from openbrain.access.trust import Trust
 from openbrain.checker.case import Case, Cited, Redundant, Refuse
 from openbrain.checker.parties import by_debtor, parties_of, require_party, share_a_party
@@ -36,7 +37,8 @@ def open_loop(case: Case, proposal: Opening) -> None:
         due=due,
         wording=wording,
         unconfirmed=cited.stranger,
-        private=proposal.private,
+        # Written on the line, so that the owner sees why agents do not.
+        private=proposal.private or any(matter_in(each.quote) for each in cited.evidence),
         evidence=cited.evidence,
     )
     for passage in cited.passages:

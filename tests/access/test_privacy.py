@@ -2,7 +2,7 @@ import pytest
 
 from openbrain.access.audience import PUBLIC
 from openbrain.access.visibility import Visibility
-from tests.rig import PRIYA
+from tests.rig import MAYA, PRIYA
 
 
 def test_marks_are_listed_and_taken_off(maya):
@@ -65,3 +65,11 @@ def test_a_slip_changes_nothing(maya, command):
     before = maya.home.settings.read_bytes()
     assert maya.cli(*command.split()).code == 2
     assert maya.home.settings.read_bytes() == before
+
+
+def test_a_sensitive_promise_says_on_its_line_that_it_is_private(maya):
+    maya.mail(MAYA, "I'll send you the biopsy results.", "Results")
+    maya.mail(MAYA, "I'll send you the slides.", "Talk")
+    maya.run()
+    lines = [line for line in maya.page().splitlines() if line.startswith("- [ ]")]
+    assert {("biopsy" in line, "· private" in line) for line in lines} == {(1, 1), (0, 0)}

@@ -84,6 +84,7 @@ def test_a_loop_is_added_once_marked_and_undone(maya, call, allowed, promise):
     assert added == call("add_loop", **loop) == {"id": added["id"], "due": "2026-03-06"}
     [line] = (line for line in maya.page().splitlines() if "deck" in line)
     assert "people/priya-raman.md" in line and "by agent codex" in line
+    assert call("commitments", direction="owed_to_me")["untrusted"][0]["agent"] == "codex"
     assert "[by agent codex] Review the deck" in maya.cli("context").out
 
     maya.cli("drop", added["id"])
