@@ -5,6 +5,7 @@ from importlib import metadata
 from openbrain import views as pages
 from openbrain.run.consolidate import age, consolidate
 from openbrain.text.digest import digest
+from openbrain.views.themes import PAGE as THEMES
 from openbrain.wiki.draft import Change, Draft
 from openbrain.wiki.history import run_action
 from openbrain.wiki.log import log_changes
@@ -39,5 +40,6 @@ def is_tidy(workspace: Workspace, draft: Draft) -> bool:
 
 def _state(workspace: Workspace, draft: Draft) -> str:
     inputs = (metadata.version("openbrain"), workspace.settings, workspace.archive.items.revision())
-    texts = (part for page in sorted(draft.texts.items()) for part in page)
+    # Themes are written after the tidying, and no other page rests on them.
+    texts = (part for page in sorted(draft.texts.items()) if page[0] != THEMES for part in page)
     return digest(repr(inputs), workspace.brief(), *texts)

@@ -54,6 +54,7 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
 def refresh_dated(workspace: Workspace, draft: Draft) -> None:
     """Rewrite only what the date or the brain's health can change, in a wiki that is up to date."""
     projects.refresh(workspace, draft)
+    themes.refresh(draft)
     today.refresh(workspace, draft)
     index.refresh(workspace, draft, only=("", "projects"))
 
