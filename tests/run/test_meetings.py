@@ -192,3 +192,10 @@ def test_a_later_meeting_closes_only_the_loop_that_it_names(maya, save):
     found = maya.cli("commitments", "--all", "--json").json
     settled = [c["text"] for c in found if c["status"] == "done" or c["probably_done"]]
     assert [text[:14] for text in settled] == ["Book the venue"]
+
+
+def test_a_speakers_name_in_a_note_holds_to_the_end_of_its_line(maya):
+    said = "Ana Duarte: I agree. I'll send the floor plan by Friday."
+    maya.note("Call.md", f"{said}\n\nI'll measure the door tomorrow.")
+    maya.run()
+    assert loops(maya) == [("i_owe", "", "2026-03-03"), ("owed_to_me", "Ana Duarte", "2026-03-06")]

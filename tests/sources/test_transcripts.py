@@ -162,3 +162,8 @@ def test_a_lone_unnamed_speaker_and_korean_talk_are_not_the_writer():
     assert spoken("Speaker 1: I'll pay.") == [("", "I'll pay.")]
     talk = "김민수: 보내겠습니다.\n이지은: 알겠습니다.\n김민수: 감사합니다."
     assert [turn.speaker for turn in spoken(talk)] == ["김민수", "이지은", "김민수"]
+
+
+def test_people_who_answer_each_other_are_not_the_writer():
+    talk = "Tom: Good idea. I'll send it.\nPriya: I'll pay."
+    assert [turn.speaker for turn in spoken(talk)] == ["Tom", "Priya"]

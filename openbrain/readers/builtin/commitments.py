@@ -63,7 +63,7 @@ class Commitments:
         jotted = (notes.action_item(clause, passage, self._owner) for clause in said)
         candidates = {candidate.clause: candidate for candidate in jotted if candidate}
         if notes.is_own_note(passage, self._owner):
-            to_dos = (notes.to_do(clause, self._owner) for clause in said)
+            to_dos = (notes.to_do(clause, passage, self._owner) for clause in said)
             candidates = {to_do.clause: to_do for to_do in to_dos if to_do} | candidates
         else:
             for candidate, features in openings.candidates(passage, said):

@@ -1,5 +1,7 @@
 """Commitments as notes and minutes record them, where nobody is being spoken to."""
 
+from bisect import bisect_left
+
 from openbrain.access.trust import Trust
 from openbrain.config.settings import Owner
 from openbrain.readers.batch import Passage
@@ -7,7 +9,7 @@ from openbrain.readers.builtin import tasks
 from openbrain.readers.builtin.addressees import is_called
 from openbrain.readers.builtin.candidate import Candidate
 from openbrain.readers.builtin.clauses import Clause
-from openbrain.readers.builtin.english import TASK_VERBS, is_task_verb, topic
+from openbrain.readers.builtin.english import TASK_VERBS, is_task_verb, plain, topic
 from openbrain.readers.builtin.notation import CAPITAL, either, pattern, phrases
 from openbrain.readers.builtin.tasks import Errand
 from openbrain.sources.item import Genre, Person
@@ -38,9 +40,9 @@ def is_own_note(passage: Passage, owner: Owner) -> bool:
     return passage.trust is Trust.OWNER and (item.genre is Genre.DOCUMENT or bool(to_self))
 
 
-def to_do(clause: Clause, owner: Owner) -> Candidate | None:
+def to_do(clause: Clause, passage: Passage, owner: Owner) -> Candidate | None:
     """In their own notes, owners give orders to themselves. So does every recipe, but undated."""
-    speaker = _SAID_BY.match(clause.text)
+    speaker = _SAID_BY.match(clause.text) or _SAID_BY.match(_line_start(clause, passage))
     if speaker and not (_is_owner(speaker["who"], owner) or _is_label(speaker["who"])):
         return _promise_by(Person(name=speaker["who"]), clause)
     named = _DEALS_WITH.search(clause.text)
@@ -89,6 +91,14 @@ def _promise_by(speaker: Person, clause: Clause) -> Candidate | None:
     return Candidate(
         clause=clause, task=task, promise=True, mine=False, parties=(speaker,), cite=[clause.number]
     )
+
+
+def _line_start(clause: Clause, passage: Passage) -> str:
+    """What stands before the clause on its line, since a speaker's name holds to the line's end."""
+    place = bisect_left(passage.sentences, clause.number, key=lambda sentence: sentence.number)
+    sentence, text = passage.sentences[place].text, passage.item.text
+    at = text.find(sentence) if sentence.startswith(("I", "We", "And", "Also")) else -1
+    return plain(text[text.rfind("\n", 0, at) + 1 : at][:100]) if at > 0 else ""
 
 
 def _is_owner(who: str, owner: Owner) -> bool:

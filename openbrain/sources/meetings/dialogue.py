@@ -33,6 +33,7 @@ _CLOSES = re.compile(
 )
 _LISTED = re.compile(r"\s*(?:[-*+•]|\d{1,3}\.) ")
 _NEXT_VOICE = re.compile(r"(?<=\S)[ \t]+(?=(?:Me|Them|Speaker \w{1,2}): )")
+_REPLY = re.compile(r"(?i)(?:good|great|fine|right|ok|okay|sure|yes|yeah|no|thanks|hi|well|so)\b")
 _SPEECH = re.compile(
     r"\b(?:I|[Ww]e|[Yy]ou|[Ll]et['’]s|[Ii]ch|[Jj]e)\b|[?？]|니다|[어아해세네]요|ます|です"
 )
@@ -108,6 +109,8 @@ def _is_dialogue(lines: list[TranscriptLine], owner_name: str) -> bool:
     spoken = [bool(_SPEECH.search(line.said or below.bare)) for line, below in pairs]
     timed = all(line.timed for line, _ in pairs)
     if any(spoken) and all(label.lower().startswith("speaker") for label in speakers):
+        return True
+    if len(pairs) > 1 and all(spoken) and any(_REPLY.match(line.said) for line, _ in pairs):
         return True
     if len(speakers) < 2 or not (timed or any(spoken)):
         return False
