@@ -17,7 +17,8 @@ PUBLIC_WORD = "bicycle"
 
 def matter(rig, who, name, thing, more="", **headers):
     """Enough mail for a project, a person, a firm, loops both ways, a reply and a decision."""
-    signature = f"\n\n{who.partition(' <')[0]}\nHead of {thing.title()} Research"
+    firm = "Zorblat Labs GmbH" if who == DANA else "Fernway"
+    signature = f"\n\nRegards,\n{who.partition(' <')[0]}\nHead of {thing.title()} Research\n{firm}"
     for day, part in enumerate(("budget", "contract", "launch", "review"), start=24):
         at, subject = f"2026-02-{day}", f"{name} {part}"
         text = f"Could you send me the {name} {thing} {part} by March 20? {more}{signature}"
@@ -73,11 +74,21 @@ def marked_page(rig):
     yield "okapi", "tamarind", "samovar"
 
 
-def question_with_a_private_lead(rig):
-    rig.note("code.md", "---\ntags: [diary]\n---\nThe bicycle lock is behind the dulcimer.\n")
+def private_lead(rig):
+    rig.note("lock.md", "---\ntags: [diary]\n---\nThe bicycle lock is at Dulcimer Hall.\n")
+    yield
     cli(rig, "private", "--label", "diary")
-    rig.edit("## Active\n", "## Active\n\n### Where is the bicycle lock?\n", "open-questions.md")
     yield ("dulcimer",)
+
+
+def theme_of_a_marked_label(rig):
+    for sender, subject in (("one", "Kelp lanterns compared"), ("two", "Why kelp lanterns fade")):
+        headers = {"List_Unsubscribe": "<mailto:no@news.example>", "X_Gmail_Labels": "Hobby"}
+        rig.mail(f"news@{sender}.example", "Brine, wicks and algae.", subject, **headers)
+    rig.mail(MAYA, "Our wicks need brine and algae.", "Lanterns", X_Gmail_Labels="Sent,Hobby")
+    yield
+    cli(rig, "private", "--label", "hobby")
+    yield "kelp", "lantern"
 
 
 STORIES = (
@@ -86,7 +97,8 @@ STORIES = (
     subject_matter,
     marked_entry,
     marked_page,
-    question_with_a_private_lead,
+    private_lead,
+    theme_of_a_marked_label,
 )
 
 
@@ -149,9 +161,11 @@ def test_no_private_word_reaches_others(maya, tmp_path, seed):
             stories.remove(story)
         maya.at(day := day + timedelta(chance.choice([0, 1])))
         chance.choice(others)()
+    maya.edit("## Active\n", "## Active\n\n### Where is the bicycle lock?\n", "open-questions.md")
     maya.run()
     assert_nothing_leaks(maya, words, tmp_path / "site")
-    assert all(word in "".join(maya.pages().values()).lower() for word in ("wombat", "narwhal"))
+    for page in ("commitments.md", "replies.md", "open-questions.md", "themes.md"):
+        assert any(word in maya.page(page).lower() for word in words), page
     assert {"people", "firms", "projects"} <= {
         path.partition("/")[0] for path in maya.pages() if any(word in path for word in words)
     }
