@@ -18,8 +18,8 @@ MOST_MEETINGS = 6
 NAMED_ATTENDEES = 3
 WORTH_A_LINE = 35
 """An entry with fewer points is shown only on a light day."""
-LIGHT_DAY = 14
-"""In lines."""
+LIGHT_DAY, OWNERS_LIGHT_DAY = 14, 24
+"""The lines up to which a screen is filled with anything, and with what the owner has to do."""
 TURNS = 2
 """How many of the owner's undated loops are shown whatever their rank, in rotation."""
 CROWDING = 3
@@ -83,7 +83,8 @@ def screen(agenda: Agenda) -> Screen:
     for points, heading, entry in sorted(_bids(agenda, lists), key=lambda bid: -bid[0]):
         height = _height(heading, entry) + (heading not in shown)
         wanted = points >= WORTH_A_LINE or _presses(heading, entry, agenda)
-        if used + height <= (room if wanted else min(room, LIGHT_DAY)):
+        light = OWNERS_LIGHT_DAY if heading in (TO_DO, TO_ANSWER) else LIGHT_DAY
+        if used + height <= (room if wanted else min(room, light)):
             used += height
             shown.setdefault(heading, []).append(entry)
     sections = tuple(

@@ -306,3 +306,8 @@ def test_on_a_busy_day_only_new_doubts_and_those_that_are_due_take_room(maya):
     assert all(text in shown for text in ("Fresh", "Pressing", "Any news?"))
     assert shown.count("  Stale") <= 1 and "Old guess" not in shown
     assert shown.count("Work") == 14 and " probably done." in shown
+
+
+def test_the_owners_older_work_is_not_left_out_of_a_half_empty_screen(maya):
+    put(maya, *(loop(f"Undated {n}", heard="2026-02-10") for n in range(20)))
+    assert maya.cli("today").out.count("Undated") == 20
