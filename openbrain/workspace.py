@@ -82,9 +82,10 @@ def open_workspace(path: str | os.PathLike[str] | None = None) -> Iterator[Works
             wiki = Wiki(home.wiki, home.locks / "wiki", archive, settings)
             workspace = Workspace(home, settings, archive, wiki)
             if home.purging.exists():
-                from openbrain.forget.purge import resume
+                from openbrain.purge import resume
 
-                workspace = resume(workspace)
+                resume(workspace)
+                workspace = Workspace(home, load_settings(home), archive, wiki)
             yield workspace
 
 

@@ -1,1 +1,1 @@
-"""Removing an item, an entry, a page, a person or a source, and purging its traces."""
+"""Removing an item, an entry, a page, a person or a source."""

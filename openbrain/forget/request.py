@@ -3,13 +3,13 @@
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
-from openbrain import search
+from openbrain import purge, search
 from openbrain.access.audience import OWNER
 from openbrain.actions.editing import editing
 from openbrain.actions.waiting import between_runs
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.forget import purge
 from openbrain.forget.removal import Removal, carry_out, survey
 from openbrain.search.reading import Library
 from openbrain.sources.item import Genre
@@ -46,7 +46,7 @@ def forget(
     home = workspace.home
     progress("Forgetting")
     with between_runs(home):
-        purge.finish(workspace)
+        purge.finish(workspace, partial(search.purge, workspace))
         with editing(workspace, "Forget", action=FORGET + uuid.uuid4().hex[:12]) as draft:
             removal = _survey(workspace, draft, request)
             carry_out(workspace, draft, removal)
@@ -60,7 +60,7 @@ def forget(
             tombstones.keep_spare(home, draft.ledger)
         if request.purge:
             progress("Purging")
-            purge.finish(workspace)
+            purge.finish(workspace, partial(search.purge, workspace))
         elif home.index.exists():
             search.purge(workspace)
     return removal

@@ -3,16 +3,18 @@
 import uuid
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 
+from openbrain import purge, search
 from openbrain import views as pages
 from openbrain.access.clearance import clear_for_others
 from openbrain.actions.waiting import between_runs
 from openbrain.config.locks import locked
 from openbrain.config.settings import load_settings, update_settings
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.forget import purge, rewrite
 from openbrain.forget.removal import carry_out, survey
 from openbrain.health.chores import Chore, attempt
+from openbrain.purge import rewrite
 from openbrain.sync import marks, remote
 from openbrain.sync.channel import Channel, Held, SyncOptions
 from openbrain.sync.incoming import read_wiki
@@ -100,14 +102,14 @@ class _Exchange:
         """The remote's history is from before one of our purges, and is to be replaced."""
 
     def run(self) -> Synced:
-        purge.finish(self._workspace)
+        purge.finish(self._workspace, partial(search.purge, self._workspace))
         try:
             theirs = self._channel.fetch()
             for _ in range(ATTEMPTS):
                 self._receive_marks(theirs)
                 with self._wiki.locked():
                     self._receive(theirs.head)
-                purge.finish(self._workspace)
+                purge.finish(self._workspace, partial(search.purge, self._workspace))
                 try:
                     self._send(theirs)
                     return self._synced

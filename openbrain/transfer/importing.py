@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock, Timeout
 
-from openbrain import search
+from openbrain import purge, search
 from openbrain.actions.create import create
 from openbrain.actions.editing import editing
 from openbrain.archive.items import identity_of, ref_of
@@ -17,7 +17,7 @@ from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
 from openbrain.config.settings import Owner, Settings, Source, load_settings, update_settings
 from openbrain.errors import OpenBrainError, UsageError
-from openbrain.forget import purge, removal
+from openbrain.forget import removal
 from openbrain.run.gather import Intake
 from openbrain.run.report import SourceReport
 from openbrain.sources import Item, Skip, imported

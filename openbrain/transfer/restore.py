@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from openbrain import backup
+from openbrain import backup, purge
 from openbrain import views as pages
 from openbrain.actions.waiting import between_runs
 from openbrain.backup import blocks
@@ -14,7 +14,6 @@ from openbrain.config.home import Home
 from openbrain.config.locks import locked
 from openbrain.config.settings import load_settings, update_settings
 from openbrain.errors import OpenBrainError
-from openbrain.forget import purge
 from openbrain.forget.removal import carry_out, survey
 from openbrain.transfer import merge_settings
 from openbrain.transfer.swap import present_part, swap

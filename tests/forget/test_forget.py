@@ -9,13 +9,13 @@ from functools import partial
 
 import pytest
 
-from openbrain import backup
+from openbrain import backup, purge
 from openbrain.actions.editing import editing
 from openbrain.archive.runs import Refused
 from openbrain.config.files import PARTIAL
 from openbrain.config.settings import Private, Source, load_settings
-from openbrain.forget import purge, rewrite
 from openbrain.forget.request import Request, forget
+from openbrain.purge import rewrite
 from openbrain.wiki.entries import Entry, Evidence
 from openbrain.wiki.forgotten import text_left
 from openbrain.wiki.ledger import Ledger

@@ -9,7 +9,7 @@ import pytest
 
 from openbrain import backup
 from openbrain.config.settings import Client, load_settings
-from openbrain.forget import rewrite
+from openbrain.purge import rewrite
 from openbrain.transfer import restore
 from tests.forget.traces import on_pages, traces
 from tests.rig import MAYA, PRIYA, TOM

@@ -1,32 +1,46 @@
 """Leaving no byte of what was forgotten. A marker file lets the next command finish the job."""
 
-import dataclasses
 import logging
 import shutil
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
+from typing import Protocol
 
 from msgspec.structs import replace
 
-from openbrain import backup, search
-from openbrain import views as pages
+from openbrain import backup
 from openbrain.archive import Archive
 from openbrain.config.files import PARTIAL, write_atomically
 from openbrain.config.home import Home
 from openbrain.config.locks import locked
-from openbrain.config.settings import Settings, Source, load_settings, update_settings
+from openbrain.config.settings import Settings, Source, update_settings
 from openbrain.errors import OpenBrainError
-from openbrain.forget import rewrite
+from openbrain.purge import rewrite
 from openbrain.wiki import tombstones
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.forgotten import text_left
 from openbrain.wiki.ledger import Ledger
-from openbrain.workspace import Workspace
+from openbrain.wiki.store import Wiki
 
 IMPORTED_BRIEF = "INSTRUCTIONS.imported.md"
 
 _REWRITE = b"The history is still to be rewritten.\n"
 
 log = logging.getLogger(__name__)
+
+
+class OpenHome(Protocol):
+    """What a purge needs of a workspace, which finishes an interrupted one as it opens."""
+
+    @property
+    def home(self) -> Home: ...
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def archive(self) -> Archive: ...
+    @property
+    def wiki(self) -> Wiki: ...
 
 
 def begin(home: Home) -> None:
@@ -42,24 +56,26 @@ def is_unfinished(home: Home) -> bool:
     return home.purging.exists()
 
 
-def resume(workspace: Workspace) -> Workspace:
+def resume(workspace: OpenHome) -> None:
     """Finish an interrupted purge, unless a process that will do so is at work."""
     home = workspace.home
     with ExitStack() as held:
         try:
             held.enter_context(locked(home, "run", 0))
         except OpenBrainError:
-            return workspace
+            return
         try:
             finish(workspace)
             log.warning("A purge had been interrupted, and is now finished.")
         except OpenBrainError as error:
             log.warning("A purge is unfinished. %s", error)
-    return dataclasses.replace(workspace, settings=load_settings(home))
 
 
-def finish(workspace: Workspace) -> None:
-    """Does nothing unless a purge has begun. The caller holds the run's lock."""
+def finish(workspace: OpenHome, clean_index: Callable[[], object] | None = None) -> None:
+    """Do nothing unless a purge has begun. The caller holds the run's lock.
+
+    Without `clean_index` the search index is deleted, to be built again when it is next needed.
+    """
     home, wiki = workspace.home, workspace.wiki
     if not is_unfinished(home):
         return
@@ -76,17 +92,19 @@ def finish(workspace: Workspace) -> None:
         scrub(workspace.archive)
         _delete_copies(home)
     if home.index.exists():
-        search.purge(workspace)
+        (clean_index or partial(shutil.rmtree, home.index))()
     backup.make(home)
     home.purging.unlink()
 
 
-def scrub_instructions(workspace: Workspace, draft: Draft) -> None:
+def scrub_instructions(workspace: OpenHome, draft: Draft) -> None:
     """Take forgotten addresses out of the brief, the settings and the pages that show a goal."""
     _scrub_brief(workspace.home, draft.ledger)
-    left = update_settings(workspace.home, lambda now: _settings_left(now, draft.ledger))
-    if left != workspace.settings:
-        pages.refresh(dataclasses.replace(workspace, settings=left), draft)
+    update_settings(workspace.home, lambda now: _settings_left(now, draft.ledger))
+    for path in (path for path in draft.paths if path.startswith("sources/")):
+        text = draft.page(path).text
+        if path not in draft.problems and (left := text_left(text, draft.ledger)) != text:
+            draft.reload(path, left)
 
 
 def options_left(settings: Settings, present: Ledger) -> list[tuple[str, str]]:
