@@ -2,10 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 
-from openbrain.errors import UsageError
+from openbrain.errors import OpenBrainError, UsageError
 from openbrain.search.reading import NotFound
 from openbrain.text.clean import shorten
 from openbrain.text.words import bare_words, fold
+
+
+class NoSuchName(NotFound):
+    def __init__(self, typed: str, listing: str) -> None:
+        cause = f"No page is named {shorten(typed, 200)!r}."
+        OpenBrainError.__init__(self, cause, f"See `openbrain {listing}`.")
+        self.refused = False
 
 
 def page_named(typed: str, names: Mapping[str, Sequence[str]], listing: str) -> str:
@@ -28,10 +35,7 @@ def page_named(typed: str, names: Mapping[str, Sequence[str]], listing: str) -> 
         if found:
             choice = shorten(", ".join(f"{names[path][0]} ({path})" for path in found), 300)
             raise UsageError(f"More than one page is named {typed!r}.", f"Choose from {choice}.")
-    missing = NotFound(typed, refused=False)
-    missing.remedy = f"See `openbrain {listing}`."
-    missing.args = (f"{missing.cause} {missing.remedy}",)
-    raise missing
+    raise NoSuchName(typed, listing)
 
 
 def _starts(typed: set[str], name: set[str]) -> bool:

@@ -12,7 +12,7 @@ from openbrain.wiki import relations
 from openbrain.wiki.entries import Kind
 from openbrain.wiki.front_matter import texts
 from openbrain.wiki.people import People
-from openbrain.wiki.regions import Line, dates_in, lines_in, links_in, read_line
+from openbrain.wiki.regions import CitedLine, dates_in, lines_in, links_in, read_line
 from openbrain.workspace import Workspace
 
 
@@ -34,7 +34,7 @@ class PersonCard:
 class PersonPage:
     card: PersonCard
     text: str
-    discussed: list[Line]
+    discussed: list[CitedLine]
     """The latest subjects, newest first."""
     loops: list[str]
     """The ids of the commitments that are open, both ways."""

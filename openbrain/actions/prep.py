@@ -21,7 +21,7 @@ from openbrain.views.ages import last_heard
 from openbrain.views.terms import subject_of
 from openbrain.wiki.entries import Direction, Entry, Kind, Party
 from openbrain.wiki.people import OWNER, People, name_of
-from openbrain.wiki.regions import Line
+from openbrain.wiki.regions import CitedLine
 from openbrain.workspace import Workspace
 
 CONVERSATIONS = 3
@@ -60,7 +60,7 @@ class Prep:
     """Its page, or the calendar's item."""
     when: str | None
     who: list[Participant]
-    standing: list[Line]
+    standing: list[CitedLine]
     """Where a project stands."""
     said: list[LastWord]
     i_owe: list[Described]

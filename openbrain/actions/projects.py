@@ -13,7 +13,7 @@ from openbrain.views.projects.definitions import MOST_WORDS, Project, projects_i
 from openbrain.views.terms import subject_of
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.front_matter import texts
-from openbrain.wiki.regions import Line, lines_in, links_in, read_line
+from openbrain.wiki.regions import CitedLine, lines_in, links_in, read_line
 from openbrain.workspace import Workspace
 
 
@@ -30,7 +30,7 @@ class ProjectCard:
     aliases: list[str]
     dormant: bool
     last_news: date | None
-    standing: list[Line]
+    standing: list[CitedLine]
     """Where it stands: the sentences that a model wrote, or else those chosen from its items."""
     next_step: str
     """The id of the commitment that comes first, if there is one."""

@@ -20,7 +20,7 @@ _DATED = re.compile(r"- (\d{4}-\d\d-\d\d): (.*)")
 
 
 @dataclass(frozen=True)
-class Line:
+class CitedLine:
     """A generated line, as data."""
 
     day: date | None
@@ -67,13 +67,13 @@ def refs_in(lines: Sequence[str]) -> list[str]:
     return [ref for line in lines for ref in _RECEIPT.findall(line)]
 
 
-def read_line(line: str) -> Line:
+def read_line(line: str) -> CitedLine:
     if cited := read_evidence(line):
-        return Line(cited.day, cited.author, cited.quote, cited.ref)
+        return CitedLine(cited.day, cited.author, cited.quote, cited.ref)
     bare, ref = _RECEIPT.sub("", line).strip(), next(iter(refs_in([line])), "")
     if dated := _DATED.fullmatch(bare):
-        return Line(date.fromisoformat(dated[1]), "", unescape(dated[2]), ref)
-    return Line(None, "", unescape(bare.removeprefix("- ")), ref)
+        return CitedLine(date.fromisoformat(dated[1]), "", unescape(dated[2]), ref)
+    return CitedLine(None, "", unescape(bare.removeprefix("- ")), ref)
 
 
 def dates_in(lines: Sequence[str]) -> list[date]:

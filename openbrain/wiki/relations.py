@@ -24,7 +24,7 @@ _TAIL = re.compile(r"(?:, since \d{4}-\d\d-\d\d)?(?: `[a-z]+:[a-z0-9]+`)*(?: \^\
 _RECEIPT = re.compile(r"`([a-z]+:[a-z0-9]+)`")
 
 
-class Relation(NamedTuple):
+class TypedRelation(NamedTuple):
     subject: str
     """A page."""
     type: str
@@ -35,10 +35,10 @@ class Relation(NamedTuple):
     """The receipt. Empty where the owner typed it."""
 
 
-def relations(draft: Draft) -> list[Relation]:
+def relations(draft: Draft) -> list[TypedRelation]:
     """List them all. Where the owner typed a firm or a manager, the generated one is left out."""
     paths = [p for p in draft.paths if p.startswith(_FOLDERS) and not layout.is_listing(p)]
-    found: dict[tuple[str, str, str], Relation] = {}
+    found: dict[tuple[str, str, str], TypedRelation] = {}
     for page in map(draft.page, paths):
         typed = list(_stated(draft, paths, page, owners_lines(page)))
         settled = {each.type for each in typed} & {WORKS_AT.lower(), REPORTS_TO.lower()}
@@ -56,7 +56,9 @@ def owners_lines(page: Page) -> list[str]:
     return [lines_of(block)[0] for block in current if not getattr(block, "agent", "")]
 
 
-def _stated(draft: Draft, paths: list[str], page: Page, lines: list[str]) -> Iterator[Relation]:
+def _stated(
+    draft: Draft, paths: list[str], page: Page, lines: list[str]
+) -> Iterator[TypedRelation]:
     for found in filter(None, map(_LINE.match, lines)):
         targets = [
             resolve(path, page.path) if path else _page_named(draft, paths, name)
@@ -64,7 +66,7 @@ def _stated(draft: Draft, paths: list[str], page: Page, lines: list[str]) -> Ite
         ]
         ref = next(iter(_RECEIPT.findall(found[2])), "")
         for target in targets or [unescape(_TAIL.sub("", found[2][:500]))]:
-            yield Relation(page.path, found[1].lower(), target, ref)
+            yield TypedRelation(page.path, found[1].lower(), target, ref)
 
 
 def _page_named(draft: Draft, paths: list[str], name: str) -> str:

@@ -147,7 +147,7 @@ class Profiles:
 
     def _firms_used(self, path: str, contacts: list[Contact]) -> list[tuple[str, Contact]]:
         """Pair each firm with the message that began its latest use, the newest first."""
-        by_domain = {}
+        by_domain: dict[str, list[Contact]] = {}
         for address in self._people.addresses[path]:
             if domain := firm_domain(address):
                 only = len(self._people.addresses[path]) == 1

@@ -1,6 +1,6 @@
 """What a person and the owner mostly write about: a line of work, and words of their subjects."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from openbrain.archive.items import Stored
@@ -18,27 +18,34 @@ from openbrain.views.terms import (
 
 OPENING = 800
 MOST = 3
-LEAST_SHARE = 0.3
-"""Of their conversations, a subject comes up in this many, and in two at least."""
+LEAST_SHARE = 0.25
+"""Of their conversations, a subject comes up in this many: in two, or in two words."""
 
 _FIELDS = {
     field: frozenset(listed.split())
     for field, listed in {
         "legal matters": """legal attorney attorneys counsel lawyer lawyers litigation clause
-            redline redlined indemnity executed signatory lawsuit arbitration amendment nda""",
-        "credit": "credit collateral exposure creditworthiness guaranty downgrade",
+            redline redlined indemnity executed signatory lawsuit arbitration amendment nda
+            agreement agreements provision provisions""",
+        "credit": """credit collateral exposure creditworthiness guaranty downgrade financials
+            rating""",
         "finance": "finance financing budget forecast treasury loan margin accrual funding",
-        "accounting": "accounting invoice invoices billing receivable payable ledger reconcile",
+        "accounting": """accounting invoice invoices billing receivable payable ledger reconcile
+            payment payments""",
         "regulatory matters": """regulatory regulator regulators tariff docket rulemaking
-            legislation legislative compliance filing""",
+            legislation legislative compliance filing filings""",
         "hiring and HR": """hr hiring hire recruiting recruiter candidate interview interviews
             onboarding payroll shortlist reqs""",
         "engineering": """engineering engineer engineers deploy api latency database bug postmortem
             runbook compressor pressure staging""",
         "product": "roadmap changelog backlog",
-        "pricing and trading": "pricing quote quotes bid trader traders trading hedge curves swap",
+        "pricing and trading": """pricing price prices quote quotes bid trader traders trading hedge
+            curve curves swap indicative""",
+        "scheduling and logistics": """logistics scheduling scheduler shipment shipments shipper
+            shippers allocation allocations nomination nominations freight""",
         "marketing": "campaign advertising newsletter webinar",
-        "scheduling and admin": "calendar itinerary reservation reschedule timesheet rsvp vacation",
+        "admin and travel": """calendar itinerary reservation reserved reschedule timesheet rsvp
+            vacation expense expenses flight""",
     }.items()
 }
 
@@ -46,21 +53,27 @@ _FIELDS = {
 def usual_subjects(read: Sequence[Stored], names: frozenset[str]) -> list[tuple[str, str]]:
     """List each with the ref of the latest message that shows it. `names` are no subjects."""
     threads, latest = defaultdict[str, set[frozenset[str]]](set), dict[str, tuple[str, str]]()
+    used = defaultdict[str, set[str]](set)
     for stored in read:
         title = subject_of(stored.item.title)
-        subject, said = keys_of(title), words(f"{title}\n{stored.item.text[:OPENING]}")
-        fields = [(field, field) for field, usual in _FIELDS.items() if not usual.isdisjoint(said)]
-        titled = _phrases(title, names)
-        for key, spelling in (*fields, *titled):
-            threads[key].add(subject)
+        said = set(words(f"{title}\n{stored.item.text[:OPENING]}"))
+        for field, usual in _FIELDS.items():
+            used[field] |= usual & said
+        touched = [(field, field) for field, usual in _FIELDS.items() if usual & said]
+        for key, spelling in (*touched, *_phrases(title, names)):
+            threads[key].add(keys_of(title))
             latest.setdefault(key, (spelling, stored.ref))
     conversations = len({keys_of(subject_of(stored.item.title)) for stored in read})
-    least = max(2, LEAST_SHARE * conversations)
-    counts = Counter({key: len(seen) for key, seen in threads.items() if len(seen) >= least})
-    fields = [key for key, _ in counts.most_common() if key in _FIELDS][:2]
-    chosen, covered = fields, keys_of(" ".join(w for field in fields for w in _FIELDS[field]))
-    for key in sorted(counts.keys() - _FIELDS.keys(), key=lambda k: (-counts[k], -len(k), k)):
-        if covered.isdisjoint(key.split()):
+    counts = {
+        key: len(seen)
+        for key, seen in threads.items()
+        if len(seen) >= LEAST_SHARE * conversations and (len(seen) > 1 or len(used[key]) > 1)
+    }
+    ranked = sorted(counts, key=lambda key: (-counts[key], -len(used[key]), -len(key), key))
+    chosen = [key for key in ranked if key in _FIELDS][:2]
+    covered = keys_of(" ".join(word for field in chosen for word in _FIELDS[field]))
+    for key in ranked:
+        if key not in _FIELDS and covered.isdisjoint(key.split()):
             chosen, covered = [*chosen, key], covered.union(key.split())
     return [latest[key] for key in chosen[:MOST]]
 
