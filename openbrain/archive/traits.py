@@ -100,14 +100,19 @@ class Traits:
         return list(map(Contact._make, self._db.execute(sql, json.dumps(list(addresses)), until)))
 
     def tallies(self, until: float, seconds: float, few: int) -> list[Tally]:
-        """Count by address, newest first, over a span that ends with the newest message."""
+        """Count by address, newest first, over a span that ends with the newest message.
+
+        All the turns of one meeting count as one.
+        """
         newest = "SELECT max(at) FROM items WHERE at <= ? AND +genre = 'message'"
         end = self._db.value(newest, until) or until
         sql = f"""WITH recent AS MATERIALIZED (
-                      SELECT id, at, thread, origin, origin = 'owner' AS own,
+                      SELECT id, at, thread, origin, iif(kind = 'meeting', -thread, id) AS occasion,
+                          origin = 'owner' AS own,
                           {_RECIPIENTS} <= ? AS few
                       FROM items WHERE at BETWEEN ? AND ? AND +genre = 'message' AND {_LIVE})
-                  SELECT address, sum(own AND few), sum(NOT own),
+                  SELECT address, count(DISTINCT iif(own AND few, occasion, NULL)),
+                      count(DISTINCT iif(own, NULL, occasion)),
                       count(DISTINCT iif(few AND NOT own, thread, NULL)), max(origin = 'colleague'),
                       substr(max(printf('%d%012d%d', NOT own, at, id)), 14) + 0
                   FROM recent CROSS JOIN parties ON item = id

@@ -12,6 +12,7 @@ WITH_ITS_PEOPLE = 0.12
 """The same, where someone takes part who is seldom in anything else."""
 LEAST_IN_WORDS = 0.1
 """The same people talk of many things, so this much must come from the words alone."""
+BESIDES_THE_NAME = 0.025
 MOST_OTHERS = 3
 NEAR_DAYS = 30
 
@@ -20,7 +21,7 @@ class Centre:
     """What the conversations that name a matter have in common."""
 
     def __init__(self, talk: Conversations, seeds: set[Conversation], names: Sequence[Name]):
-        self._talk = talk
+        self._talk, self._named = talk, {key for name in names for key in name}
         # A post on "Postgres" may belong to "Postgres migration".
         cores = (tuple(key for key in name if talk.is_name(key) or key.isdigit()) for name in names)
         spoken = [core for core in cores if any(map(talk.is_spoken, core))]
@@ -50,8 +51,11 @@ class Centre:
         """From 1 on, it is part of the matter."""
         vector = self._talk.vector(each)
         likeness = dot(vector, self._all)
-        if each in self._mentions:
-            return likeness / (MENTIONED if each.message else OUTSIDE)
+        if each in self._mentions and not each.message:
+            return likeness / OUTSIDE
+        if each in self._mentions:  # a name alone may be a remark in passing
+            named = dot({key: vector[key] for key in self._named & vector.keys()}, self._all)
+            return min(likeness / MENTIONED, (likeness - named) / BESIDES_THE_NAME)
         if not each.direct or not any(day in self._days for day in each.days):
             return 0
         in_words = dot(vector, self._words)
