@@ -119,6 +119,8 @@ class Dossier:
             titled = quotes.mentions(item.title, names)
             mixed = item.genre is not Genre.MESSAGE and not titled
             sure = self._is_sure(stored)
+            if len(item.to) + len(item.cc) > CROWD:  # news that is sent round
+                titled = sure = False
             for said in quotes.statements(item.text) if item.genre is not Genre.RECORD else ():
                 if not mixed or quotes.mentions(said, names):
                     cited = Evidence(self._day(item.at), self._author(stored), said, stored.ref)
