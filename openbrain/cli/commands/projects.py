@@ -42,7 +42,7 @@ def projects(
     if json:
         return say_json(shown)
     for card in shown:
-        news = card.last_news and f"last news {card.last_news}"
+        news = f"last news {card.last_news}" if card.last_news else ""
         loops = count(len(card.loops), "open loop") if card.loops else ""
         say(
             " · ".join(filter(None, (card.title, "dormant" * card.dormant, news, loops))), bold=True
