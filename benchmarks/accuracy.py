@@ -93,7 +93,8 @@ def commitment_outcomes(found: Sequence[Record], labels: Sequence[Record]) -> It
             yield "precision", bool(label), text
         if label and not label["optional"]:
             due = entry["due"] and entry["due"].isoformat()
-            yield "due", due == label["due"], f"{text}: {due} for {label['due']}"
+            if "due" in label:
+                yield "due", due == label["due"], f"{text}: {due} for {label['due']}"
             if names := "|".join(map(re.escape, label.get("names", ()))):
                 yield "titled", bool(re.search(rf"(?<!\w)({names})", text.casefold())), text
         settled = entry["status"] != "open" or bool(entry["probably_done"])

@@ -111,7 +111,7 @@ def _opened(act: str, thing: str, *, mine: bool) -> dict[str, Any]:
     label = {"direction": "i_owe" if mine else "owed_to_me", "also": []}
     if act == "question":
         return label | {"answered": False}
-    return label | {"status": "open", "due": None, "title": thing, "names": thing.split("|")}
+    return label | {"status": "open", "title": thing, "names": thing.split("|")}
 
 
 def _follow(label: dict[str, Any], act: str, cited: dict[str, str]) -> None:

@@ -264,3 +264,14 @@ def test_another_number_is_another_task(nightly):
     asks = [mail(ANA, f"Please approve invoice {n} by Friday.", thread=n) for n in (17, 18)]
     done = mail(ME, "I have approved invoice 18.", thread=3, day=1)
     assert [status for status, _, _ in states([*asks, done], nightly)] == ["open", "done"]
+
+
+@pytest.mark.parametrize(
+    ("ask", "reply"),
+    [
+        ("Can you run the Atlas load test by 20 June?", "The staging cluster for Atlas is ready."),
+        ("Could you send the draft?", "The wording of clause 18 is agreed on our side."),
+    ],
+)
+def test_other_news_in_the_thread_closes_nothing(ask, reply, nightly):
+    assert outcome([mail(ANA, ask), mail(ME, reply, day=1)], nightly) != "done"

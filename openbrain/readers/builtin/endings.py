@@ -31,10 +31,10 @@ _HANDS_IT_OVER = phrases(
     following, done, submitted, signed, left, https?, folder, inbox, way"""
 )
 _DOUBTS = (
-    *("hedged", "delivers another thing", "another number", "of another kind"),
-    *("delivery: another deed", "somebody else's deed", "nothing final", "nothing handed over"),
-    *("talk: a delivery", "also pending", "unnamed among rivals"),
+    *("hedged", "delivers another thing", "of another kind", "delivery: another deed"),
+    *("nothing final", "nothing handed over", "talk: a delivery"),
 )
+_BARS = ("another number", "somebody else's deed", "also pending", "unnamed among rivals")
 
 
 class Ending(NamedTuple):
@@ -46,8 +46,13 @@ class Ending(NamedTuple):
 
     @property
     def is_doubtful(self) -> bool:
-        """Whether its words may well mean something else, however good the circumstances."""
+        """Whether its words may well mean something else."""
         return any(self.features[doubt] > 0.5 for doubt in _DOUBTS)
+
+    @property
+    def is_unsafe(self) -> bool:
+        """Whether the owner must confirm it, however good the circumstances."""
+        return any(self.features[bar] > 0.5 for bar in _BARS)
 
 
 def ending(reference: Reference) -> Ending | None:

@@ -15,7 +15,8 @@ from openbrain.readers.proposals import Update
 from openbrain.text import deadlines
 from openbrain.wiki.entries import Kind
 
-DONE, PROBABLY_DONE, ANSWERED = 0.3, 0.12, 0.3
+DONE, PROBABLY_DONE, ANSWERED = 0.45, 0.12, 0.3
+DONE_DESPITE_DOUBT = 0.7
 SAID, PLAINLY_SAID = 0.5, 0.7
 """How sure the classifier must be of an act that moves a loop, and of one that drops it."""
 _REPLY_TIME = timedelta(days=14)
@@ -40,8 +41,7 @@ def follow(reference: Reference) -> Update | None:
     acts = ending.clause.acts
     if not ending.is_apt or (max(acts.pending, acts.postpone) >= SAID and not loop.wants_words):
         return None
-    # Circumstances alone must be stronger than circumstances with words that say so.
-    strong = chance >= (DONE if acts.closes >= DONE else SAID) and not ending.is_doubtful
+    strong = chance >= (DONE_DESPITE_DOUBT if ending.is_doubtful else DONE) and not ending.is_unsafe
     if strong and loop.is_between_people_of(reference.passage):
         return _update(loop, ending.clause, "done")
     if chance >= PROBABLY_DONE and loop.kind is Kind.COMMITMENT and not loop.probably_done:
