@@ -1,7 +1,7 @@
 """Matches a name with its short form: "SW" with "Southwest", "NP" with "North Pier"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from openbrain.text.words import STOP_WORDS, keywords, words
 
@@ -44,6 +44,13 @@ def other_forms(claim: str, evidence: str, seen: frozenset[str]) -> str:
     joined = [name for name in _PARTED.findall(claim) if re.sub(r"\W", "", name) in short]
     joined += (re.sub(r"\W", "", name) for name in _PARTED.findall(evidence))
     return " ".join([*spelt_out, *joined, *initials.intersection(_SHORT.findall(claim))])
+
+
+def shortened_names(claim: str, names: Iterable[str]) -> str:
+    """The words of `claim` with which one of these people's names starts: Jeff for Jeffrey."""
+    full = [word for name in names for word in words(name)]
+    short = (word for word in words(claim) if len(word) > 2)
+    return " ".join(word for word in short if any(each.startswith(word) for each in full))
 
 
 def _runs(text: str) -> Iterator[list[str]]:

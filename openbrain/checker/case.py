@@ -8,7 +8,7 @@ from typing import Any
 
 from openbrain.access.trust import Trust
 from openbrain.archive.items import Stored, identity_of
-from openbrain.checker.abbreviations import other_forms
+from openbrain.checker.abbreviations import other_forms, shortened_names
 from openbrain.checker.duplicates import EntryIndex
 from openbrain.checker.grounding import unsupported
 from openbrain.checker.support import Support
@@ -150,7 +150,9 @@ class Case:
         own = "\n".join([self.batch.owner.name, also, *map(self.support.own, cited.passages)])
         if unsupported(claim, own, language=language, freely=freely, action=action):
             around = self.support.words_for(cited.passages, naming=naming or action)
-            evidence = f"{around}\n{also}\n{other_forms(claim, around, self.support.seen)}"
+            people = (name_of(person) for p in cited.passages for person in p.item.people[:10])
+            forms = other_forms(claim, around, self.support.seen), shortened_names(claim, people)
+            evidence = "\n".join([around, also, *forms])
             if why := unsupported(claim, evidence, language=language, freely=freely, action=action):
                 raise Refuse(why)
         return shown

@@ -184,6 +184,7 @@ def test_a_quotation_that_is_only_passed_on_states_no_fact(maya, model):
         ("bluefin.example/redrock", "Red Rock", True),
         ("Sr. Mgr", "Senior Manager", True),
         ("Vice President", "VP", True),
+        ("new", "Pri", True),
         ("NP", "Nigel Price", False),
         ("quay", "North Pier", False),
     ],

@@ -28,9 +28,11 @@ class PublicIndex(Protocol):
 class PublicSearch:
     def __init__(self, archive: Archive, run: int, visits: Sequence[SourceVisit]) -> None:
         self._archive, self._run = archive, run
-        self.indexes: list[tuple[SourceVisit, PublicIndex]] = [
-            (v, v.connector) for v in visits if isinstance(v.connector, PublicIndex)
-        ]
+        self.indexes: list[tuple[SourceVisit, PublicIndex]] = []
+        for visit in visits:
+            connector: object = visit.connector
+            if isinstance(connector, PublicIndex):
+                self.indexes.append((visit, connector))
 
     def search(self, query: str, own_texts: Sequence[str]) -> list[Stored]:
         """Store and return what is found, if the owner wrote every word of the query."""
