@@ -118,6 +118,11 @@ def replies(workspace: Workspace, audience: Audience) -> list[AwaitedReply]:
     return sorted(found, key=lambda reply: (reply.asked, reply.id), reverse=True)
 
 
+def find(workspace: Workspace, prefix: str) -> Entry:
+    """The owner's entry with this id, or with a unique start of it."""
+    return workspace.wiki.read().find(prefix)
+
+
 def described(workspace: Workspace, entry: Entry) -> Described:
     """An entry in the shape that its own listing has."""
     if entry.kind is Kind.REPLY:

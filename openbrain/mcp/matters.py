@@ -8,6 +8,7 @@ from pydantic import Field
 from openbrain.access.audience import audience_of
 from openbrain.actions import context, loops, people, projects
 from openbrain.actions.loop_filters import LoopFilter, matching
+from openbrain.actions.status import health_of
 from openbrain.mcp.answers import Reply, rows, text_part
 from openbrain.mcp.tools import All, Offset, Repository, ToolGroup, Who
 from openbrain.wiki.entries import Direction, Kind
@@ -80,7 +81,7 @@ class MatterTools(ToolGroup):
     def _loops(self, tool: str, kind: Kind, only: LoopFilter, offset: int) -> Reply:
         with self._call(tool) as (workspace, client):
             found = matching(workspace, audience_of(client), kind, only)
-            warning = context.warning(workspace, workspace.wiki.read())
+            warning = health_of(workspace).summary
         return rows(found, offset, **({"warning": warning} if warning else {}))
 
 

@@ -61,7 +61,7 @@ def _change(visit: Visit, action: str) -> list[Entry]:
             return [_edit(visit)]
         case "answer":
             answered = loops.answer(workspace, visit["id"], visit["text"])
-            return [workspace.wiki.read().find(answered.id)]
+            return [loops.find(workspace, answered.id)]
         case "accept":
             return [leads.accept_lead(workspace, visit["id"], visit.get("lead", "1"))]
         case "reject":
@@ -84,7 +84,7 @@ def _edit(visit: Visit) -> Entry:
     if text is due is to is from_ is None:
         if "was_text" not in visit.values:
             raise UsageError("There is nothing to change.", "Give `text`, `due`, `to` or `from`.")
-        return visit.workspace.wiki.read().find(visit["id"])
+        return loops.find(visit.workspace, visit["id"])
     return compose.edit(visit.workspace, visit["id"], text=text, due=due, to=to, from_=from_)
 
 
