@@ -27,7 +27,7 @@ def test_loops_are_filtered(call, loops):
     assert listed(direction="owed_to_me") == listed(since="2026-03-07") == ["ladder"]
     assert listed(person="zoe") == ["back"]
     assert listed(person="tom@fernway.example", direction="i_owe") == []
-    assert "Nothing is named" in call("commitments", project="Zenith")["error"]
+    assert "No page is named" in call("commitments", project="Zenith")["error"]
 
 
 def test_a_person_and_a_project_come_in_one_call(call, loops):
