@@ -73,6 +73,12 @@ class Notes:
         except DocumentError as error:
             yield Skip(file.where, str(error))
             return
+        if note.turns and not self._was_there(note) and _is_only_speech(note):
+            # No turn binds anybody, and search finds more in the whole than in its parts.
+            said = (f"{turn.speaker}: {turn.text}".removeprefix(": ") for turn in note.turns)
+            whole = dataclasses.replace(note, text="\n".join([note.text, *said]).strip())
+            yield self._item(file, whole, template=template, foreign=True)
+            return
         if note.text or note.quoted or (file.known and not note.turns):
             yield self._item(file, note, template=template, foreign=clipping or note.clipped)
         if note.turns:
@@ -127,6 +133,11 @@ class Notes:
         if file.known or running or day is None or day >= modified.date():
             return modified
         return datetime.combine(day, time(12), zone)
+
+
+def _is_only_speech(note: MarkdownNote) -> bool:
+    """Whether nothing but a title or a date stands beside the transcript."""
+    return not note.tasks and "\n" not in note.text
 
 
 def _load(file: File, owner_name: str, speech: Speech) -> MarkdownNote:

@@ -190,3 +190,10 @@ def test_a_note_reads_the_same_however_windows_saved_it(save, charset):
 
 def test_pasted_terminal_colours_hide_no_to_do(save):
     assert [task.text for task in save("\x1b[32m- [ ] Call Bo\x1b[0m").tasks] == ["Call Bo"]
+
+
+def test_a_transcript_that_the_owner_has_no_part_in_stays_whole_and_binds_nobody(tmp_path):
+    text = "8 May\n" + "\n".join(["Ann: I'll send the plan.", "Bo: I will read it."] * 4)
+    (tmp_path / "Talk.md").write_text(text)
+    [item] = sync(connect("notes", {"path": tmp_path}), {})
+    assert (item.text, item.genre, item.origin) == (text, Genre.RECORD, Origin.OTHER)
