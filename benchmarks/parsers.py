@@ -18,7 +18,7 @@ from openbrain.schedule import cron
 from openbrain.sources.mail import parse_message
 from openbrain.text import deadlines, sentences
 from openbrain.text.redact import redact
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 
 TRIALS, SMALL, FACTOR = 150, 1200, 16
 NOISE = 0.0002
@@ -29,7 +29,7 @@ HEADERS = b"From: a@x.example\nDate: Mon, 2 Mar 2026 09:00:00 +0000\n\n"
 Parser = Callable[[str], object]
 PARSERS: dict[str, tuple[Parser, str]] = {
     "wiki pages": (
-        lambda text: Page("commitments.md", f"- [ ] {text}").entries,
+        lambda text: WikiPage("commitments.md", f"- [ ] {text}").entries,
         '\n|\n  - 2026-03-02, |: "|" `|`| · |due |asked by |[|](|)| (|@|^c-| |~|```|\n### |\n- ',
     ),
     "deadline wording": (

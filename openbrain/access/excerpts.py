@@ -12,7 +12,7 @@ from openbrain.access.visibility import Visibility
 from openbrain.text.redact import redact
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.front_matter import meta_of
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import Block, Region, lines_of
 
 _CODE_OR_COMMENT = re.compile(
@@ -22,7 +22,7 @@ _WHOLE_BLOCKS = ("paragraph_open", "blockquote_open", "fence", "code_block")
 _HEADING = re.compile(r"(#{1,6})\s")
 
 
-def page_text(page: Page, visible: Visibility) -> str:
+def page_text(page: WikiPage, visible: Visibility) -> str:
     """The page without what is hidden, what is nested under that, comments and secrets."""
     if not visible.limited:
         return page.text

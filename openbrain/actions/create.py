@@ -5,7 +5,7 @@ from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
 from openbrain.config.settings import Settings, save_settings
 from openbrain.wiki import layout
-from openbrain.wiki.git import Git
+from openbrain.wiki.git import WikiGit
 from openbrain.workspace import open_workspace, prompt, storage_errors
 
 
@@ -15,7 +15,7 @@ def create(home: Home, settings: Settings) -> None:
         if not home.brief.exists():
             write_atomically(home.brief, f"{prompt('brief')}\n".encode())
         home.wiki.mkdir(exist_ok=True)
-        Git(home.wiki).create()
+        WikiGit(home.wiki).create()
     with open_workspace(home.path) as workspace, workspace.wiki.edit("Set up the wiki") as draft:
         for path in layout.CORE:
             draft.page(path)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from openbrain.actions.undo import undo_target
-from openbrain.archive.runs import Refused, Run
+from openbrain.archive.runs import RefusalRecord, Run
 from openbrain.health import Outcome, outcome
 from openbrain.run.report import Changed, listed
 from openbrain.search.reading import NotFound
 from openbrain.wiki import history, ledger
-from openbrain.wiki.git import Git
+from openbrain.wiki.git import WikiGit
 from openbrain.wiki.log import in_words
 from openbrain.workspace import Workspace
 
@@ -38,7 +38,7 @@ class Nights:
     undo: str
     """The target that takes back `night`, while nothing has come after it."""
     night: RunAccount | None
-    refusals: list[Refused]
+    refusals: list[RefusalRecord]
 
 
 def nights(workspace: Workspace, wanted: str = "") -> Nights:
@@ -71,7 +71,7 @@ def _undo(workspace: Workspace, run: Run) -> str:
     return name if not busy and undo_target(workspace) == name else ""
 
 
-def _changes(git: Git, action: history.Action) -> list[Changed]:
+def _changes(git: WikiGit, action: history.Action) -> list[Changed]:
     """The last answer is kept: a long night takes a while to read, and commits never change."""
     global _last_read
     [tombstones] = git.read([f"HEAD:{ledger.PATH}"])

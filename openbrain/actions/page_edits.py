@@ -10,7 +10,7 @@ from openbrain.errors import OpenBrainError, UsageError
 from openbrain.search.reading import NotFound
 from openbrain.text.clean import one_line
 from openbrain.wiki import files, layout, ledger
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.page_merge import merge_page
 from openbrain.wiki.parse import PageError
 from openbrain.wiki.prose import merge_lines
@@ -44,7 +44,7 @@ def page_source(workspace: Workspace, path: str, title: str = "") -> PageSource:
         return PageSource(bare, bare, was_deleted=False)
     title = one_line(title) or Path(path).stem.replace("-", " ").capitalize()
     deleted = any(page.path == path for page in revisions.deleted_pages(workspace))
-    return PageSource(Page.new(path, layout.template(path, title)).text + "\n", "", deleted)
+    return PageSource(WikiPage.new(path, layout.template(path, title)).text + "\n", "", deleted)
 
 
 def save_page(workspace: Workspace, path: str, typed: str, base: str) -> SaveOutcome:
@@ -71,7 +71,7 @@ def restore_version(workspace: Workspace, path: str, version: str) -> None:
     with workspace.wiki.locked():
         _file(workspace, path)
         old, draft = (
-            Page(path, revisions.version(workspace, path, version)[1]),
+            WikiPage(path, revisions.version(workspace, path, version)[1]),
             workspace.wiki.read(),
         )
         present = draft.page(path).regions if draft.has_page(path) else {}

@@ -16,7 +16,7 @@ from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.escape import resolve
 from openbrain.wiki.front_matter import meta_of, texts, title_of
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import PageError
 from openbrain.workspace import Workspace
 
@@ -32,7 +32,7 @@ _FOLDERS = ("", "people", "projects", "topics", "notes", "sources")
 class PageCard:
     """A page in a list."""
 
-    page: Page
+    page: WikiPage
 
     @property
     def path(self) -> str:
@@ -82,7 +82,7 @@ class WikiContents:
 
 @dataclass(frozen=True)
 class OpenPage:
-    page: Page
+    page: WikiPage
     title: str
     addresses: list[str]
     originals: dict[str, Entry]
@@ -140,7 +140,7 @@ def read(workspace: Workspace, ref: str) -> Contents:
     return Library(workspace, OWNER).read(ref)
 
 
-def existing_page(draft: Draft, path: str) -> Page:
+def existing_page(draft: Draft, path: str) -> WikiPage:
     if draft.has_page(path):
         return draft.page(path)
     if path in draft.problems:  # it has never been readable, so there is no earlier version

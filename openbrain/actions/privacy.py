@@ -19,7 +19,7 @@ from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.hand_edits import amend
 from openbrain.wiki.ledger import HIDDEN, RELEASED
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.workspace import Workspace
 
 Group = Literal["people", "labels", "sources"]
@@ -52,7 +52,7 @@ def mark(workspace: Workspace, ref: str, *, private: bool) -> str:
     """
     target = Library(workspace, OWNER).find(ref)
     with editing(workspace, "Mark as private" if private else "Unmark as private") as draft:
-        if isinstance(target, Page):
+        if isinstance(target, WikiPage):
             draft.page(target.path).set_meta(private=str(private).lower())
             return target.path
         if isinstance(target, Entry):
@@ -73,7 +73,7 @@ def why_private(workspace: Workspace, ref: str) -> str:
     """The reason why an item, an entry or a page is private, or nothing if it is not."""
     library = Library(workspace, OWNER)
     target, privacy = library.find(ref), Privacy(workspace, library.draft)
-    if isinstance(target, Page):
+    if isinstance(target, WikiPage):
         return privacy.of_page(target.path)
     return privacy.of_entry(target) if isinstance(target, Entry) else privacy.of_item(target)
 

@@ -23,7 +23,7 @@ from openbrain.views.projects.definitions import (
 from openbrain.views.projects.filing import follow, settled
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.regions import retitle, typed_lines
 from openbrain.workspace import Workspace
 
@@ -141,7 +141,7 @@ def _item(workspace: Workspace, ref: str) -> Stored:
     raise UsageError(f"{ref!r} is no item.", "Give a ref as it stands at the end of a line.")
 
 
-def _page(draft: Draft, project: Project) -> Page:
+def _page(draft: Draft, project: Project) -> WikiPage:
     if problem := draft.problems.get(project.path):
         raise problem
     return draft.page(project.path)
@@ -160,7 +160,7 @@ def _checked(draft: Draft, typed: str, but: Project | None = None) -> str:
     return title
 
 
-def _new_page(draft: Draft, typed: str) -> Page:
+def _new_page(draft: Draft, typed: str) -> WikiPage:
     title = _checked(draft, typed)
     path = _free_path(draft, "projects", title)
     draft.ledger.remove("deleted", digest(path))
@@ -174,25 +174,25 @@ def _free_path(draft: Draft, folder: str, title: str) -> str:
     return next(path for path in paths if not draft.has_page(path))
 
 
-def _extend(page: Page, key: str, values: Iterable[str]) -> None:
+def _extend(page: WikiPage, key: str, values: Iterable[str]) -> None:
     before: tuple[str, ...] = getattr(Project.on(page), key)
     if (after := tuple(dict.fromkeys(filter(None, (*before, *values))))) != before:
         page.set_meta(**{key: after})
 
 
-def _strike(workspace: Workspace, page: Page, key: str, thread: int | None) -> None:
+def _strike(workspace: Workspace, page: WikiPage, key: str, thread: int | None) -> None:
     before: tuple[str, ...] = getattr(Project.on(page), key)
     after = tuple(ref for ref in before if workspace.archive.items.thread_of(ref) != thread)
     if after != before:
         page.set_meta(**{key: after})
 
 
-def _release(workspace: Workspace, page: Page, ref: str) -> None:
+def _release(workspace: Workspace, page: WikiPage, ref: str) -> None:
     _strike(workspace, page, "includes", workspace.archive.items.thread_of(ref))
     _extend(page, "excludes", [ref])
 
 
-def _remove(draft: Draft, page: Page, heir: Page | None) -> None:
+def _remove(draft: Draft, page: WikiPage, heir: WikiPage | None) -> None:
     if heir:
         if typed := typed_lines(page):
             heir.blocks.extend([*typed, ""] if heir.blocks[-1:] == [""] else ["", *typed, ""])

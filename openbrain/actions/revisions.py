@@ -9,7 +9,7 @@ from itertools import islice
 
 from openbrain.search.reading import NotFound
 from openbrain.wiki import files, layout, ledger
-from openbrain.wiki.git import Git
+from openbrain.wiki.git import WikiGit
 from openbrain.wiki.tombstones import version_left
 from openbrain.workspace import Workspace
 
@@ -85,7 +85,7 @@ def changed_lines(before: str, after: str) -> list[str]:
     return [line for line in lines if not line.startswith("@@")]
 
 
-def _versions(git: Git, path: str) -> Iterator[PageVersion]:
+def _versions(git: WikiGit, path: str) -> Iterator[PageVersion]:
     """Newest first. `git log --follow` would also stray to any page that merely looks alike."""
     start = "HEAD"
     while files.is_tracked(path) and path != ledger.PATH and ".." not in path.split("/"):
@@ -101,7 +101,7 @@ def _versions(git: Git, path: str) -> Iterator[PageVersion]:
         start, path = f"{rows[-1][0]}^", earlier.get(path, "")
 
 
-def _log(git: Git, start: str, *options: str) -> str:
+def _log(git: WikiGit, start: str, *options: str) -> str:
     return git.text("log", "--first-parent", "--ignore-missing", start, *options)
 
 

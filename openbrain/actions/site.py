@@ -10,7 +10,7 @@ from openbrain.actions.pages import LinkTargets, PageCard
 from openbrain.errors import UsageError
 from openbrain.search.reading import Library
 from openbrain.sources.item import Genre
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import lines_of
 from openbrain.workspace import Workspace
 
@@ -50,9 +50,9 @@ def _is_public(workspace: Workspace, ref: str) -> bool:
     return stored is not None and stored.item.genre is Genre.FEED
 
 
-def _for_others(library: Library, path: str, may_quote: Callable[[str], bool]) -> Page:
+def _for_others(library: Library, path: str, may_quote: Callable[[str], bool]) -> WikiPage:
     """Without the quotes that may not be shown, also where the owner's editor has wrapped one."""
-    page = Page(path, library.page_text(library.draft.page(path)))
+    page = WikiPage(path, library.page_text(library.draft.page(path)))
     lines = [line for block in page.blocks for line in lines_of(block)]
     kept = (line for line in lines if all(map(may_quote, _CITED.findall(line))))
-    return Page(path, page.text.removesuffix("\n".join(lines)) + "\n".join(kept))
+    return WikiPage(path, page.text.removesuffix("\n".join(lines)) + "\n".join(kept))

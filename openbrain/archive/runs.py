@@ -30,7 +30,7 @@ class Run:
 
 
 @dataclass(frozen=True)
-class Refused:
+class RefusalRecord:
     source: str
     ref: str | None
     proposal: str
@@ -71,7 +71,7 @@ class Runs:
         sql = "SELECT total(cost) FROM usage JOIN runs ON run = id WHERE started LIKE ?"
         return float(self._db.value(sql, f"{now:%Y-%m}-%"))
 
-    def refuse(self, run: int, refused: Refused) -> None:
+    def refuse(self, run: int, refused: RefusalRecord) -> None:
         self._db.execute(
             "INSERT INTO refusals VALUES (?, ?, (SELECT id FROM items WHERE ref = ?), ?, ?)",
             run,
@@ -81,10 +81,10 @@ class Runs:
             refused.reason,
         )
 
-    def refusals(self, run: int) -> list[Refused]:
+    def refusals(self, run: int) -> list[RefusalRecord]:
         sql = """SELECT source, ref, proposal, reason FROM refusals LEFT JOIN items ON id = item
                  WHERE run = ? ORDER BY refusals.rowid"""
-        return [Refused(*row) for row in self._db.execute(sql, run)]
+        return [RefusalRecord(*row) for row in self._db.execute(sql, run)]
 
     def reasons_refused(self, item: int, most: int) -> list[str]:
         """List why proposals that cite the item were refused, in any run."""

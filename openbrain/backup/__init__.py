@@ -17,7 +17,7 @@ from openbrain.config.locks import locked
 from openbrain.config.settings import load_settings
 from openbrain.errors import OpenBrainError
 from openbrain.text.digest import digest
-from openbrain.wiki.git import Git
+from openbrain.wiki.git import WikiGit
 from openbrain.wiki.layout import TODAY
 from openbrain.wiki.parse import REGION_END, REGION_START
 
@@ -87,7 +87,7 @@ def _add_wiki(writer: BlockWriter, home: Home, files: dict[str, Path], scratch: 
     """Add the files, and the history as a bundle, which cannot be made of a damaged one."""
     for path, file in files.items():
         writer.add(path, file)
-    git = Git(home.wiki)
+    git = WikiGit(home.wiki)
     if git.store.exists() and git.head():
         git.run("bundle", "create", "--quiet", str(scratch / HISTORY), "HEAD")
         writer.add(HISTORY, scratch / HISTORY)

@@ -16,7 +16,7 @@ from openbrain.wiki import forgotten, layout, tombstones
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.ledger import Ledger
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.workspace import Workspace
 
 SHORTEST_COPY, LONGEST_COPY = 4, 24
@@ -159,7 +159,7 @@ def _survey_wiki(draft: Draft, before: Ledger, removal: Removal, unfounded: set[
     gone = tombstones.gone_since(before, ledger)
     texts = forgotten.pages_left(pages, ledger, gone)
     for page in pages:
-        kept = Page(page.path, texts[page.path]) if page.path in texts else None
+        kept = WikiPage(page.path, texts[page.path]) if page.path in texts else None
         if kept is None or _is_spent(page, kept, removal, unfounded):
             removal.pages.append(page.path)
             if not gone(page.path):
@@ -175,7 +175,7 @@ def _survey_wiki(draft: Draft, before: Ledger, removal: Removal, unfounded: set[
             removal.entries.append(entry)
 
 
-def _is_spent(was: Page, left: Page, removal: Removal, unfounded: set[str]) -> bool:
+def _is_spent(was: WikiPage, left: WikiPage, removal: Removal, unfounded: set[str]) -> bool:
     """Its very name came from what goes, and the owner has written nothing on it."""
     folders = ("people/", "firms/", "projects/", "topics/")
     if layout.is_listing(was.path) or not was.path.startswith(folders):

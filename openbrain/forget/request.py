@@ -19,7 +19,7 @@ from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.history import FORGET
 from openbrain.wiki.ledger import Ledger
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.people import People
 from openbrain.workspace import Workspace
 
@@ -87,7 +87,7 @@ def _mark_ref(workspace: Workspace, draft: Draft, ref: str) -> None:
         draft.ledger.forget(ref)  # the item itself may be on another machine
         return
     target = Library(workspace, OWNER).find(ref)
-    if isinstance(target, Page):
+    if isinstance(target, WikiPage):
         _mark_page(workspace, draft, target)
     elif isinstance(target, Entry):
         _mark_entry(workspace, draft, target)
@@ -106,7 +106,7 @@ def _mark_entry(workspace: Workspace, draft: Draft, entry: Entry) -> None:
             draft.ledger.forget(anywhere)
 
 
-def _mark_page(workspace: Workspace, draft: Draft, page: Page) -> None:
+def _mark_page(workspace: Workspace, draft: Draft, page: WikiPage) -> None:
     if addresses := forgotten.addresses_of(page):
         raise UsageError(
             f"{page.path} is written afresh from that person's mail.",

@@ -27,7 +27,7 @@ from openbrain.schedule import due, jobs, system
 from openbrain.search.models import MODELS
 from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
-from openbrain.wiki.git import Git
+from openbrain.wiki.git import WikiGit
 from openbrain.wiki.store import Wiki
 from openbrain.workspace import Workspace, refuse_emptied_archive, storage_errors
 
@@ -148,7 +148,7 @@ def _archive(home: Home) -> str:
 
 def _git(home: Home) -> str:
     version = system.git_version()
-    if not (git := Git(home.wiki)).store.exists():
+    if not (git := WikiGit(home.wiki)).store.exists():
         remedy = f"{_RESTORE} Or `openbrain init` starts a new history."
         raise OpenBrainError(f"The wiki's repository is missing from {home.wiki}.", remedy)
     try:

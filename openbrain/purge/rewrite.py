@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from openbrain.wiki import files, forgotten, ledger, tombstones
-from openbrain.wiki.git import OPENBRAIN, Git
+from openbrain.wiki.git import OPENBRAIN, WikiGit
 from openbrain.wiki.ledger import Ledger
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import PageError
 
 SYNCED = "refs/openbrain/synced"
@@ -35,7 +35,7 @@ class _Command:
     """Parents, then changes to files."""
 
 
-def rewrite(git: Git, present: Ledger, now: datetime) -> None:
+def rewrite(git: WikiGit, present: Ledger, now: datetime) -> None:
     """Every commit keeps its author, committer, dates and message. The files stay as they are."""
     tree = git.text("rev-parse", "HEAD^{tree}").strip()
     refs = git.text("for-each-ref", "--format=%(refname)", "refs/heads", "refs/tags", SYNCED)
@@ -49,7 +49,7 @@ def rewrite(git: Git, present: Ledger, now: datetime) -> None:
     git.run("fast-import", "--quiet", "--force", "--done", stdin=b"".join([*stream, b"done\n"]))
 
 
-def reparent(git: Git, message: str, now: datetime, parents: Sequence[str]) -> None:
+def reparent(git: WikiGit, message: str, now: datetime, parents: Sequence[str]) -> None:
     """Commit the head's files again, as a child of these commits alone."""
     tree = git.text("rev-parse", "HEAD^{tree}").strip()
     stream = _commit(git, message, now, parents, tree) + b"done\n"
@@ -58,7 +58,7 @@ def reparent(git: Git, message: str, now: datetime, parents: Sequence[str]) -> N
     git.note_head()
 
 
-def prune(git: Git) -> None:
+def prune(git: WikiGit) -> None:
     """Leave no object that the branches, tags and `SYNCED` do not reach."""
     refs = git.text("for-each-ref", "--format=%(refname)").split()
     spare = [r for r in refs if not r.startswith(("refs/heads/", "refs/tags/", SYNCED))]
@@ -75,7 +75,7 @@ def prune(git: Git) -> None:
         file.unlink()
 
 
-def _commit(git: Git, message: str, now: datetime, parents: Sequence[str], tree: str) -> bytes:
+def _commit(git: WikiGit, message: str, now: datetime, parents: Sequence[str], tree: str) -> bytes:
     lines = [
         f"commit {git.text('symbolic-ref', 'HEAD').strip()}",
         f"committer {OPENBRAIN} {int(now.timestamp())} {now:%z}",
@@ -106,7 +106,7 @@ def _commands(exported: bytes) -> Iterator[_Command]:
 class _Cleaner:
     """Takes the commits oldest first."""
 
-    def __init__(self, git: Git, present: Ledger) -> None:
+    def __init__(self, git: WikiGit, present: Ledger) -> None:
         self._git, self._present = git, Ledger(present.text)
         self._ledgers: dict[bytes, str] = {}
         """The blob id of the ledger in each commit, by its mark."""
@@ -149,10 +149,10 @@ class _Cleaner:
         return self._parsed[1]
 
 
-def _readable(path: str, text: str | None) -> Page | None:
+def _readable(path: str, text: str | None) -> WikiPage | None:
     """A version that was committed by hand in a broken state cannot be cleaned, so it goes."""
     try:
-        return Page(path, files.decode(path, (text or "").encode()))
+        return WikiPage(path, files.decode(path, (text or "").encode()))
     except PageError:
         return None
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from openbrain.access.trust import Trust
 from openbrain.archive.queue import Queue, State
-from openbrain.archive.runs import Refused
+from openbrain.archive.runs import RefusalRecord
 from openbrain.checker import Refusal, check, structured
 from openbrain.checker.case import Case
 from openbrain.config.settings import Owner
@@ -134,11 +134,11 @@ def _reconsider(draft: Draft, reread: list[Passage], confirmed: set[str]) -> Non
             draft.remove(entry.id)
 
 
-def logged(source: str, batch: Batch, refusal: Refusal, ref: str | None = None) -> Refused:
+def logged(source: str, batch: Batch, refusal: Refusal, ref: str | None = None) -> RefusalRecord:
     """The record of a refusal. `ref` is the item that it cites, if that is not in the batch."""
     cite = set(refusal.proposal.cite)
     refs = (p.ref for p in batch.passages if cite & p.numbers)
     proposal = f"{refusal.field}: {refusal.proposal.model_dump_json(exclude_defaults=True)}"
     # Tied to an item in any case, so that forgetting the item takes the record with it.
     ref = ref or next(refs, batch.passages[0].ref if batch.passages else None)
-    return Refused(source, ref, redact(shorten(proposal, 500)), redact(refusal.reason))
+    return RefusalRecord(source, ref, redact(shorten(proposal, 500)), redact(refusal.reason))

@@ -8,7 +8,7 @@ from datetime import date
 from langgraph.graph import END, START, StateGraph
 
 from openbrain.access.trust import TrustBook
-from openbrain.archive.runs import Refused
+from openbrain.archive.runs import RefusalRecord
 from openbrain.checker import check
 from openbrain.config.settings import Source
 from openbrain.llm.budget import Budget, Spent
@@ -244,7 +244,7 @@ class SourceSession:
 
     def _refuse(self, proposal: str, reason: str) -> None:
         self._archive.runs.refuse(
-            self._tools.run, Refused(self.source.name, None, proposal, reason)
+            self._tools.run, RefusalRecord(self.source.name, None, proposal, reason)
         )
 
 

@@ -14,7 +14,7 @@ from openbrain.wiki.entries import Entry, Kind, Status
 from openbrain.wiki.escape import unescape
 from openbrain.wiki.fields import role
 from openbrain.wiki.front_matter import meta_of, texts, title_of
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.workspace import Workspace
 
 WIKI = "wiki"
@@ -85,7 +85,7 @@ def _context(item: Item) -> str:
     return shorten(" ".join(message.text[:room] for message in messages[:3]), room - 10)
 
 
-def page_documents(page: Page, today: date) -> Iterator[Document]:
+def page_documents(page: WikiPage, today: date) -> Iterator[Document]:
     """Each entry, and the page's other text. Their `path` is from the root of the wiki."""
     if layout.is_listing(page.path):
         return
@@ -110,7 +110,7 @@ def page_documents(page: Page, today: date) -> Iterator[Document]:
         )
 
 
-def own_text(page: Page) -> str:
+def own_text(page: WikiPage) -> str:
     """What a page says besides its title and its entries. If nothing, its person's addresses."""
     prose = markdown.without_bare_headings(re.sub(r"(?s)<!--.*?(-->|\Z)", "", page.prose))
     text = unescape(prose).strip().removeprefix(f"# {title_of(page)}\n").strip()

@@ -13,7 +13,7 @@ from openbrain.text.words import words
 from openbrain.wiki import layout
 from openbrain.wiki.escape import resolve
 from openbrain.wiki.front_matter import texts, title_of
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class LinkGraph:
 
     def of(self, ref: str) -> Links:
         target = self._library.look_up(ref)
-        if isinstance(target, Page):
+        if isinstance(target, WikiPage):
             return self._page_links(target)
         entries = filter(self._visible.allows_entry, self._draft.entries(archived=True))
         if isinstance(target, Stored):
@@ -60,7 +60,7 @@ class LinkGraph:
         later = (entry.id for entry in entries if target.id in (entry.replaces, entry.contests))
         return Links(sorted(linked), sorted(later), [])
 
-    def _page_links(self, page: Page) -> Links:
+    def _page_links(self, page: WikiPage) -> Links:
         others = [
             self._draft.page(path) for path in sorted(self._pages) if not layout.is_listing(path)
         ]
@@ -77,7 +77,7 @@ class LinkGraph:
             [relation for relation in relations if page.path in (relation.page, relation.target)],
         )
 
-    def _relations(self, page: Page) -> Iterator[Relation]:
+    def _relations(self, page: WikiPage) -> Iterator[Relation]:
         for key, value in self._visible.front_matter(page.path).items():
             for text in texts(value):
                 bare = f"]({quote(text)})" if text.endswith(".md") else text

@@ -5,7 +5,7 @@ from datetime import date, datetime, time
 
 from openbrain.wiki import files, ledger, tombstones
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import PageError
 from openbrain.workspace import Workspace
 
@@ -29,7 +29,7 @@ def wiki_on(workspace: Workspace, day: date, present: Draft) -> Draft:
     left = tombstones.applied(stored, ledger.Ledger(present.ledger.text))
     for path in sorted(left.keys() - {ledger.PATH}):
         try:
-            page = Page(path, left[path])
+            page = WikiPage(path, left[path])
         except PageError:
             continue  # committed by hand in a broken state
         for entry in list(page.entries.values()):

@@ -23,10 +23,10 @@ from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.front_matter import title_of
 from openbrain.wiki.lines import write_entry
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.workspace import Workspace
 
-Target = Stored | Entry | Page
+Target = Stored | Entry | WikiPage
 
 PREFIX_MATCHES = 50
 
@@ -135,7 +135,7 @@ class Library:
     def pages(self) -> list[str]:
         return [path for path in self.draft.paths if self.visible.allows_page(path)]
 
-    def page_text(self, page: Page) -> str:
+    def page_text(self, page: WikiPage) -> str:
         return page_text(page, self.visible)
 
     def history(self, ref: str) -> list[Revision]:
@@ -144,7 +144,7 @@ class Library:
         if isinstance(target, Stored):
             versions = filter(self.visible.allows_item, self._items.versions(target.item))
             return [Revision(v.item.at, named(v.item.author), v.ref) for v in versions][::-1]
-        which = ("--", target.path) if isinstance(target, Page) else (f"-G{target.id}",)
+        which = ("--", target.path) if isinstance(target, WikiPage) else (f"-G{target.id}",)
         log = ("log", "--format=%aI%x1f%an%x1f%s", "--ignore-missing", "HEAD", *which)
         rows = (
             row.split("\x1f", 2) for row in self._workspace.wiki.git.text(*log).split("\n")[:-1]

@@ -11,7 +11,7 @@ from openbrain.search.answers import best_answers
 from openbrain.search.document import Document, query_terms, terms
 from openbrain.search.question import Asked
 from openbrain.search.reading import Library
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class Sieve:
     def _on_what_is_shown(self, match: "Match", asked: Asked) -> "Match | None":
         """A page is indexed whole, so its match may lie in a part that is hidden."""
         draft, path = self._library.draft, match.document.ref
-        page = Page(path, self._library.page_text(draft.page(path)))
+        page = WikiPage(path, self._library.page_text(draft.page(path)))
         shown = next((d for d in contents.page_documents(page, draft.today) if d.ref == path), None)
         if shown is None:
             return None

@@ -8,7 +8,7 @@ from openbrain.errors import OpenBrainError, UsageError
 from openbrain.sync import encrypted, remote
 from openbrain.sync.incoming import is_unused
 from openbrain.sync.keys import SyncKey
-from openbrain.wiki.git import OPENBRAIN, Git
+from openbrain.wiki.git import OPENBRAIN, WikiGit
 
 MARKS = "marks"
 """On a plain remote, the branch and file that hold them. The branch has no history."""
@@ -38,7 +38,7 @@ class Held:
 
 
 class Channel:
-    def __init__(self, git: Git, options: SyncOptions) -> None:
+    def __init__(self, git: WikiGit, options: SyncOptions) -> None:
         self._git, self._options = git, options
         self._given = SyncKey.parse(options.key) if options.key else None
         self._held, self._key = Held(), self._given
@@ -135,7 +135,7 @@ class Channel:
             )
 
 
-def _commit(git: Git, files: Mapping[str, bytes], parent: str | None) -> str:
+def _commit(git: WikiGit, files: Mapping[str, bytes], parent: str | None) -> str:
     """Store a commit that is on no branch here, and return its id."""
 
     def stored(kind: str, content: bytes) -> str:

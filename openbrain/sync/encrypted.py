@@ -11,7 +11,7 @@ import msgspec
 
 from openbrain.errors import OpenBrainError
 from openbrain.sync.keys import SyncKey
-from openbrain.wiki.git import Git
+from openbrain.wiki.git import WikiGit
 
 FORMAT_VERSION = 1
 
@@ -26,7 +26,7 @@ class Carried(msgspec.Struct):
     marks: str
 
 
-def key_id_of(git: Git, commit: str) -> str:
+def key_id_of(git: WikiGit, commit: str) -> str:
     """Return the id of the key, or nothing if this commit is no carrier."""
     [readme] = git.read([f"{commit}:README.md"])
     if not (header := _HEADER.match(readme or "")):
@@ -36,7 +36,7 @@ def key_id_of(git: Git, commit: str) -> str:
     return header[2]
 
 
-def seal(git: Git, key: SyncKey, carried: Carried) -> dict[str, bytes]:
+def seal(git: WikiGit, key: SyncKey, carried: Carried) -> dict[str, bytes]:
     """Return the files of a carrier."""
     wanted = f"{carried.head}\n" + (f"^{carried.base}\n" if carried.base else "")
     pack = git.run("pack-objects", "--quiet", "--revs", "--thin", "--stdout", stdin=wanted.encode())
@@ -47,7 +47,7 @@ def seal(git: Git, key: SyncKey, carried: Carried) -> dict[str, bytes]:
     }
 
 
-def unseal(git: Git, key: SyncKey, newest: str) -> Carried:
+def unseal(git: WikiGit, key: SyncKey, newest: str) -> Carried:
     """Add to the repository what it lacks of the carriers' packs, and return the newest state."""
     missing: list[tuple[str, Carried]] = []
     for carrier in git.text("rev-list", "--first-parent", newest).split():
@@ -63,11 +63,11 @@ def unseal(git: Git, key: SyncKey, newest: str) -> Carried:
     return _state(git, key, newest)
 
 
-def _state(git: Git, key: SyncKey, carrier: str) -> Carried:
+def _state(git: WikiGit, key: SyncKey, carrier: str) -> Carried:
     return msgspec.json.decode(key.decrypt(_file(git, carrier, "state"), "state"), type=Carried)
 
 
-def _file(git: Git, carrier: str, name: str) -> bytes:
+def _file(git: WikiGit, carrier: str, name: str) -> bytes:
     """A file that is missing reads as empty, and so as damaged."""
     blob = git.tree(carrier).get(name)
     return git.run("cat-file", "blob", blob) if blob else b""

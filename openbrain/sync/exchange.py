@@ -21,9 +21,9 @@ from openbrain.sync.incoming import read_wiki
 from openbrain.sync.merging import Merge, Side
 from openbrain.wiki import layout, ledger, tombstones
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.git import Git
+from openbrain.wiki.git import WikiGit
 from openbrain.wiki.ledger import Ledger
-from openbrain.wiki.page import Page, revision_of
+from openbrain.wiki.page import WikiPage, revision_of
 from openbrain.workspace import Workspace
 
 ATTEMPTS = 4
@@ -218,7 +218,7 @@ class _Exchange:
         sides = (theirs, git.head())
         there, here = (git.tree(commit) | {layout.TODAY: ""} for commit in sides)
         today = git.read(f"{commit}:{layout.TODAY}" for commit in sides)
-        return there == here and len({Page(layout.TODAY, t or "").prose for t in today}) == 1
+        return there == here and len({WikiPage(layout.TODAY, t or "").prose for t in today}) == 1
 
 
 def _restamp(draft: Draft) -> None:
@@ -232,7 +232,7 @@ def _version(texts: dict[str, str], present: Draft) -> Side:
     return Side(Draft(tombstones.applied(texts, present.ledger), present.today))
 
 
-def _merge_base(git: Git, theirs: str) -> str:
+def _merge_base(git: WikiGit, theirs: str) -> str:
     with suppress(OpenBrainError):  # git fails when the histories are unrelated
         return git.text("merge-base", "HEAD", theirs).strip()
     return ""

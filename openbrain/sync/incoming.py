@@ -5,18 +5,18 @@ import re
 from openbrain.errors import OpenBrainError
 from openbrain.sync import remote
 from openbrain.wiki import files, ledger
-from openbrain.wiki.git import Git
+from openbrain.wiki.git import WikiGit
 from openbrain.wiki.parse import PageError
 
 _STARTER = re.compile(r"README(\.md)?|LICENSE|\.gitignore")
 
 
-def is_unused(git: Git, commit: str) -> bool:
+def is_unused(git: WikiGit, commit: str) -> bool:
     """Tell whether the commit holds only what a host puts in a new repository."""
     return all(map(_STARTER.fullmatch, git.tree(commit)))
 
 
-def read_wiki(git: Git, commit: str, *, strict: bool) -> tuple[dict[str, str], set[str]]:
+def read_wiki(git: WikiGit, commit: str, *, strict: bool) -> tuple[dict[str, str], set[str]]:
     """Return each page's text, and the paths left out. If `strict`, a broken page is an error."""
     blobs, ignored = {}, set()
     for row in git.text("ls-tree", "-r", "-z", "--long", commit).split("\0")[:-1]:

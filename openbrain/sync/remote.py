@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.text.clean import shorten
 from openbrain.text.redact import redact
-from openbrain.wiki.git import BRANCH, Git
+from openbrain.wiki.git import BRANCH, WikiGit
 
 NAME, MAIN = "sync", "main"
 URL, KEY_ID, PLAIN = "url", "openbrainkey", "openbrainplain"
@@ -38,31 +38,31 @@ _UNATTENDED = {
 }
 
 
-def option(git: Git, name: str) -> str:
+def option(git: WikiGit, name: str) -> str:
     if not git.store.is_dir():
         return ""
     return git.text("config", "--default=", "--get", f"remote.{NAME}.{name}").strip()
 
 
-def set_option(git: Git, name: str, value: str) -> None:
+def set_option(git: WikiGit, name: str, value: str) -> None:
     if option(git, name) != value:
         git.run("config", f"remote.{NAME}.{name}", value)
 
 
-def url_of(git: Git) -> str:
+def url_of(git: WikiGit) -> str:
     return option(git, URL)
 
 
-def uses_gcrypt(git: Git) -> bool:
+def uses_gcrypt(git: WikiGit) -> bool:
     """Tell whether git-remote-gcrypt encrypts the remote, so that we need not."""
     return url_of(git).startswith(_GCRYPT)
 
 
-def options_of(git: Git) -> dict[str, str]:
+def options_of(git: WikiGit) -> dict[str, str]:
     return {name: value for name in (URL, KEY_ID, PLAIN) if (value := option(git, name))}
 
 
-def configure(git: Git, options: Mapping[str, str]) -> None:
+def configure(git: WikiGit, options: Mapping[str, str]) -> None:
     """Replace all that is known of the remote. With no options, sync is off."""
     if url_of(git):
         git.run("config", "--remove-section", f"remote.{NAME}")
@@ -85,7 +85,7 @@ def checked(typed: str) -> str:
     return _GCRYPT + url if typed.strip().startswith(_GCRYPT) else url
 
 
-def fetch(git: Git, *, attended: bool) -> dict[str, str]:
+def fetch(git: WikiGit, *, attended: bool) -> dict[str, str]:
     """Return the head of each of the remote's branches."""
     fetched = f"refs/remotes/{NAME}/"
     _call(
@@ -99,7 +99,7 @@ def fetch(git: Git, *, attended: bool) -> dict[str, str]:
 
 
 def push(
-    git: Git,
+    git: WikiGit,
     wanted: Mapping[str, str | None],
     over: Mapping[str, str],
     *,
@@ -125,17 +125,17 @@ def push(
                 git.run(*there, "gc", "--quiet", "--prune=now")
 
 
-def bare_folder(git: Git) -> Path | None:
+def bare_folder(git: WikiGit) -> Path | None:
     """Return the remote's folder, if it is a bare repository on this machine."""
     folder = Path(url_of(git).removeprefix("file://"))
     return folder if folder.is_absolute() and (folder / "HEAD").is_file() else None
 
 
-def _replace_gcrypt(git: Git, refspecs: Sequence[str], *, attended: bool) -> None:
+def _replace_gcrypt(git: WikiGit, refspecs: Sequence[str], *, attended: bool) -> None:
     """Put a new gcrypt repository in the old one's place, since gcrypt never drops an object."""
     url, _, branch = url_of(git).removeprefix(_GCRYPT).partition("#")
     with TemporaryDirectory() as folder:
-        fresh, carrier = Git(Path(folder)), "refs/openbrain/encrypted"
+        fresh, carrier = WikiGit(Path(folder)), "refs/openbrain/encrypted"
         fresh.create()
         diverted = (f"remote.{NAME}.pushurl={_GCRYPT}{fresh.store}", f"remote.{NAME}.gcrypt-id=")
         _call(
@@ -157,7 +157,7 @@ def not_a_wiki() -> OpenBrainError:
 
 
 def _call(
-    git: Git, verb: str, *arguments: str, attended: bool, settings: Sequence[str] = ()
+    git: WikiGit, verb: str, *arguments: str, attended: bool, settings: Sequence[str] = ()
 ) -> None:
     inherited = {
         name: value

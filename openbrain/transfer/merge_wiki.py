@@ -10,7 +10,7 @@ from openbrain.wiki import files, forgotten, layout, tombstones
 from openbrain.wiki.draft import OWNED, Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.ledger import Ledger
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import PageError
 
 
@@ -54,7 +54,7 @@ def merge(ours: Draft, theirs: Draft, our_edits: Mapping[str, str]) -> int:
     their_entries = theirs.entries(archived=True)
     for path, text in theirs.save().items():
         if theirs.has_page(path):
-            _merge_page(ours, Page(path, text), before)
+            _merge_page(ours, WikiPage(path, text), before)
     for entry in their_entries:
         if known := before.get(entry.id):
             ours.put(_combined(known, entry, our_edits, theirs.ledger.all("edited")))
@@ -63,7 +63,7 @@ def merge(ours: Draft, theirs: Draft, our_edits: Mapping[str, str]) -> int:
     return sum(before.get(entry.id) != entry for entry in ours.entries(archived=True))
 
 
-def _merge_page(ours: Draft, page: Page, known: Mapping[str, Entry]) -> None:
+def _merge_page(ours: Draft, page: WikiPage, known: Mapping[str, Entry]) -> None:
     """A page that is missing or blank here comes whole. Any other gains the lines it lacks."""
     if not ours.has_page(page.path) or _is_blank(ours.page(page.path)):
         ours.reload(page.path, page.text)
@@ -80,7 +80,7 @@ def _merge_page(ours: Draft, page: Page, known: Mapping[str, Entry]) -> None:
             )
 
 
-def _is_blank(page: Page) -> bool:
+def _is_blank(page: WikiPage) -> bool:
     """As OpenBrain creates it: nothing in it is the owner's."""
     template = layout.CORE.get(page.path)
     headings = {line.lstrip("# ") for line in page.prose.splitlines()[1:] if line.startswith("##")}
@@ -91,7 +91,7 @@ def _is_blank(page: Page) -> bool:
     )
 
 
-def _prose(page: Page) -> list[str]:
+def _prose(page: WikiPage) -> list[str]:
     return [line for line in page.prose.splitlines() if line.strip() and line[0] != "#"]
 
 

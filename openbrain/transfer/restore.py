@@ -19,7 +19,7 @@ from openbrain.transfer import merge_settings
 from openbrain.transfer.swap import present_part, swap
 from openbrain.wiki import files, ledger, rollback, tombstones
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.git import OPENBRAIN, Commit, Git
+from openbrain.wiki.git import OPENBRAIN, Commit, WikiGit
 from openbrain.wiki.ledger import Ledger
 from openbrain.workspace import Workspace, open_workspace, storage_errors
 
@@ -95,7 +95,7 @@ def _keep_limits(staged: Home, present: Path) -> None:
 
 
 def _unbundle(staged: Home) -> None:
-    git, bundle = Git(staged.wiki), staged.path / blocks.HISTORY
+    git, bundle = WikiGit(staged.wiki), staged.path / blocks.HISTORY
     staged.wiki.mkdir(exist_ok=True)
     git.create()
     if bundle.exists():

@@ -8,7 +8,7 @@ from openbrain.backup.blocks import AUDIT
 from openbrain.config.home import Home
 from openbrain.errors import OpenBrainError
 from openbrain.sync import remote
-from openbrain.wiki.git import Git
+from openbrain.wiki.git import WikiGit
 
 KEPT_REPLACED = 3
 
@@ -85,4 +85,4 @@ def _carry_over(old: Path, new: Path) -> None:
             else:
                 shutil.copy2(hidden, new / hidden.name, follow_symlinks=False)
     with suppress(OpenBrainError):  # git's own settings may be what is damaged
-        remote.configure(Git(new), remote.options_of(Git(old)))
+        remote.configure(WikiGit(new), remote.options_of(WikiGit(old)))

@@ -11,7 +11,7 @@ from openbrain.text.words import fold
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Evidence, Kind, Status, answer_id, entry_id
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.people import People, name_of
 from openbrain.workspace import Workspace
 
@@ -116,7 +116,7 @@ def read_again(workspace: Workspace, address: str) -> None:
             workspace.archive.queue.add(stored.id)
 
 
-def _holds_nothing_typed(page: Page) -> bool:
+def _holds_nothing_typed(page: WikiPage) -> bool:
     ours = {"type", "title", "description", "addresses", "revision"}
     lines = page.prose.split("\n")
     return ours.issuperset(page.meta) and all(line[:1] in ("", "#") for line in lines)

@@ -19,7 +19,7 @@ from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, Status, entry_id
 from openbrain.wiki.escape import escape, escape_inline
 from openbrain.wiki.lines import read_evidence
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.regions import lines_in, show
 from openbrain.workspace import Workspace
 
@@ -34,7 +34,7 @@ MOST_LOOPS = MOST_EVENTS = 8
 
 @dataclass(frozen=True)
 class SubjectPage:
-    page: Page
+    page: WikiPage
     title: str
     facts: list[Entry]
     """What a summary may say: current, cited, undisputed and not private. Newest first."""
@@ -94,7 +94,7 @@ def _public(workspace: Workspace, draft: Draft) -> "Visibility":
     return Visibility(workspace, PUBLIC, draft)
 
 
-def _quotes(page: Page) -> list[Entry]:
+def _quotes(page: WikiPage) -> list[Entry]:
     """Each in the form of a fact, so that a summary cites both alike."""
     lines = lines_in(page, project_page.LATEST)
     for heading in (project_page.DECISIONS, project_page.FIGURES):
@@ -150,12 +150,12 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
             draft.ledger.remove(SUMMARY, basis)
 
 
-def _show(page: Page, region: str, lines: list[str], section: str = "") -> None:
+def _show(page: WikiPage, region: str, lines: list[str], section: str = "") -> None:
     if lines or region in page.regions:
         page.set_region(region, lines, section=section)
 
 
-def _with_replaced(page: Page, draft: Draft) -> Iterator[Entry]:
+def _with_replaced(page: WikiPage, draft: Draft) -> Iterator[Entry]:
     seen = set[str]()
     for entry in page.entries.values():
         fact: Entry | None = entry

@@ -21,7 +21,7 @@ from openbrain.actions.pages import LinkTargets
 from openbrain.text.words import words
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.lines import BOX, BULLET, ID, QUESTION
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import Block, Heading, Region, lines_of, parse_blocks
 
 _CODE_OR_COMMENT = re.compile(r"(?ms)(^```.*?(?:^```|\Z)|`[^`\n]*`)|<!--.*?(?:-->|\Z)")
@@ -55,7 +55,7 @@ class Typesetter:
         self._address = address
         self._inline = cache(self._render_inline)
 
-    def parts(self, page: Page) -> Iterator[Markup | list[TypesetEntry]]:
+    def parts(self, page: WikiPage) -> Iterator[Markup | list[TypesetEntry]]:
         """Prose and lists of entries, in order, without the page's title."""
         title = next((b for b in page.blocks if isinstance(b, Heading) and not b.section), None)
         blocks = (inner for b in page.blocks if b is not title for inner in _opened(page, b))
@@ -111,7 +111,7 @@ def _inline_tokens(text: str) -> list[Token]:
     return _MARKDOWN.parseInline(_uncommented(text).strip())
 
 
-def _opened(page: Page, block: Block) -> Sequence[Block]:
+def _opened(page: WikiPage, block: Block) -> Sequence[Block]:
     return parse_blocks(page.path, block.lines[1:-1]) if isinstance(block, Region) else [block]
 
 

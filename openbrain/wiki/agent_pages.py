@@ -8,7 +8,7 @@ from openbrain.text.digest import digest
 from openbrain.wiki import layout
 from openbrain.wiki.escape import escape, escape_inline
 from openbrain.wiki.front_matter import meta_of, texts
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 
 FOLDER = "notes/agents"
 WRITING = "write a page"
@@ -21,26 +21,28 @@ def is_agent_page(path: str) -> bool:
     return path.startswith(f"{FOLDER}/") and not layout.is_listing(path)
 
 
-def agent_of(page: Page) -> str:
+def agent_of(page: WikiPage) -> str:
     """The agent that wrote it, or nothing."""
     return "".join(texts(meta_of(page).get("agent"))) if is_agent_page(page.path) else ""
 
 
-def is_as_written(page: Page) -> bool:
+def is_as_written(page: WikiPage) -> bool:
     """False once the owner has changed its text or added to it."""
     return not page.entries and texts(meta_of(page).get("written")) == [_digest(page)]
 
 
-def compose(title: str, markdown: str, agent: str, day: date, *, private: bool) -> Page:
+def compose(title: str, markdown: str, agent: str, day: date, *, private: bool) -> WikiPage:
     """Raises `UsageError` for what a viewer would load or run."""
     lines = [f"# {escape(title)}", "", f"Written by agent {escape_inline(agent)} on {day}.", ""]
-    page = Page(layout.page_for(FOLDER, title), "\n".join([*lines, *_quoted(markdown, title), ""]))
+    page = WikiPage(
+        layout.page_for(FOLDER, title), "\n".join([*lines, *_quoted(markdown, title), ""])
+    )
     page.set_meta(type="note", title=title, description=f"Written by agent {agent}.", agent=agent)
     page.set_meta(written=_digest(page), **({"private": "true"} if private else {}))
     return page
 
 
-def _digest(page: Page) -> str:
+def _digest(page: WikiPage) -> str:
     return "w" + digest(*page.prose.split(), length=9)
 
 

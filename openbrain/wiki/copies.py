@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from openbrain.wiki import layout
-from openbrain.wiki.git import Git
+from openbrain.wiki.git import WikiGit
 from openbrain.wiki.page import revision_of
 
 DEPTH = 500
@@ -16,7 +16,7 @@ _CONFLICT = re.compile(r"(?i)(.+?)(?: \([^()/]*conflict[^()/]*\)|\.sync-conflict
 _NUMBERED = re.compile(r"(.+) (?:\d|\(\d\))\.md")
 
 
-def starting_version(git: Git, head: str, path: str, copy: str) -> str | None:
+def starting_version(git: WikiGit, head: str, path: str, copy: str) -> str | None:
     """Find the last committed version of the page that has the copy's revision."""
     revision = revision_of(copy)
     commits = git.text("rev-list", f"-{DEPTH}", head, "--", path).split()

@@ -9,7 +9,7 @@ from openbrain.text.digest import digest
 from openbrain.wiki import layout, ledger
 from openbrain.wiki.entries import Entry, Kind, Status
 from openbrain.wiki.kinds import KINDS
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import PageError, may_have
 
 OWNED = (
@@ -48,7 +48,7 @@ class Draft:
         """Pages that cannot be parsed. They read as last committed, and cannot be changed."""
         self.ledger = ledger.Ledger(self.texts.get(ledger.PATH, ""))
         self.changes: dict[str, Change] = {}
-        self._pages: dict[str, Page] = {}
+        self._pages: dict[str, WikiPage] = {}
 
     @property
     def paths(self) -> list[str]:
@@ -62,13 +62,13 @@ class Draft:
     def has_page(self, path: str) -> bool:
         return path in self._pages or (path in self.texts and path != ledger.PATH)
 
-    def page(self, path: str, title: str = "", description: str = "") -> Page:
+    def page(self, path: str, title: str = "", description: str = "") -> WikiPage:
         """The page at `path`. One that does not exist yet is created with this title."""
         if path not in self._pages:
             self._pages[path] = (
-                Page(path, self.texts[path])
+                WikiPage(path, self.texts[path])
                 if path in self.texts
-                else Page.new(path, layout.template(path, title, description))
+                else WikiPage.new(path, layout.template(path, title, description))
             )
         return self._pages[path]
 
@@ -136,7 +136,7 @@ class Draft:
             pages = {*self.ledger.origins(entry.id), digest(entry.page)}
             self.ledger.set(ledger.ORIGIN, entry.id, ",".join(sorted(pages)))
 
-    def pass_on_mark(self, page: Page) -> None:
+    def pass_on_mark(self, page: WikiPage) -> None:
         """When a private page goes, its mark moves to the entries that came from it."""
         for entry in self.entries(archived=True) if page.private else ():
             if digest(page.path) in self.ledger.origins(entry.id):
@@ -174,19 +174,19 @@ class Draft:
     def reload(self, path: str, text: str) -> None:
         """Replace a page's whole text."""
         self._writable(path)
-        self._pages[path] = Page(path, text)
+        self._pages[path] = WikiPage(path, text)
 
     def _may_have(self, path: str, kind: Kind) -> bool:
         return path in self._pages or may_have(path, self.texts[path], kind)
 
-    def _that_may_hold(self, entry_id: str) -> Iterator[Page]:
+    def _that_may_hold(self, entry_id: str) -> Iterator[WikiPage]:
         for path, text in self.texts.items():
             unread = path not in self._pages and path != ledger.PATH
             if unread and (not path.startswith("archive/") or entry_id in text):
                 self.page(path)
         return iter(self._pages.values())
 
-    def _writable(self, path: str) -> Page:
+    def _writable(self, path: str) -> WikiPage:
         if path in self.problems:
             raise self.problems[path]
         return self.page(path)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from openbrain.wiki import ledger
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import PageError, parse_blocks
 
 MAX_PAGE_BYTES = 50_000_000
@@ -76,7 +76,7 @@ def decode(path: str, content: bytes) -> str:
         line = content.count(b"\n", 0, error.start) + 1
         raise PageError(path, line, "it is not saved as UTF-8") from None
     if path != ledger.PATH:
-        page = Page(path, text)
+        page = WikiPage(path, text)
         _ = page.meta
         lines = text.split("\n")
         for region in page.regions.values():

@@ -21,7 +21,7 @@ from openbrain.wiki.entries import Entry, Evidence, Kind, answer_id, entry_id
 from openbrain.wiki.escape import resolve
 from openbrain.wiki.ledger import FORGOT, Ledger
 from openbrain.wiki.lines import ID, write_entry
-from openbrain.wiki.page import Page, revision_of
+from openbrain.wiki.page import WikiPage, revision_of
 from openbrain.wiki.parse import Block, Region
 from openbrain.wiki.people import People
 
@@ -63,7 +63,7 @@ def names_of_quote(ref: str, quote: str) -> tuple[str, str]:
     return f"{ref} {quote}", f"{ref.partition(':')[0]} {quote}"
 
 
-def addresses_of(page: Page) -> tuple[str, ...]:
+def addresses_of(page: WikiPage) -> tuple[str, ...]:
     return People(Draft({page.path: page.text}, date.min)).addresses.get(page.path, ())
 
 
@@ -156,7 +156,7 @@ def entry_left(entry: Entry, ledger: Ledger) -> Entry | None:
     )
 
 
-def pages_left(pages: Sequence[Page], ledger: Ledger, gone: Gone) -> dict[str, str]:
+def pages_left(pages: Sequence[WikiPage], ledger: Ledger, gone: Gone) -> dict[str, str]:
     """The text of each page that stays. Generated parts keep only their lists of entries.
 
     Every entry that goes gets a tombstone in `ledger`, by which its copies are known.
@@ -170,7 +170,7 @@ def pages_left(pages: Sequence[Page], ledger: Ledger, gone: Gone) -> dict[str, s
                     ledger.forget(answer_id(entry.id))
                 for name in (entry.id, entry.contests) if entry.contests else ():
                     ledger.forget(entry_id(Kind.QUESTION, "contest", name))
-    staying = (Page(page.path, page.text) for page in pages if page.path not in going)
+    staying = (WikiPage(page.path, page.text) for page in pages if page.path not in going)
     return {page.path: _page_left(page, ledger, gone) for page in staying}
 
 
@@ -181,7 +181,7 @@ def copy_left(path: str, text: str, committed: Mapping[str, str], ledger: Ledger
     """
     if not ledger.all(FORGOT) or not revision_of(text):
         return text
-    pages = [Page(path, text)]
+    pages = [WikiPage(path, text)]
     return pages_left(pages, ledger, lambda p: p not in committed and ledger.forgotten(p)).get(path)
 
 
@@ -199,7 +199,7 @@ def _rests_on(entry: Entry, lost: Sequence[Evidence], kept: Sequence[Evidence]) 
     return entry.kind is not Kind.COMMITMENT and bool(only_lost & keywords(entry.text))
 
 
-def _page_left(page: Page, ledger: Ledger, gone: Gone) -> str:
+def _page_left(page: WikiPage, ledger: Ledger, gone: Gone) -> str:
     def unlinked(link: re.Match[str]) -> str:
         return MARK if gone(resolve(link[1], page.path)) else link[0]
 

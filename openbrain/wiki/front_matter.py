@@ -5,11 +5,11 @@ from typing import Any
 
 from openbrain.text.clean import one_line
 from openbrain.wiki.escape import unescape
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import Heading, PageError
 
 
-def title_of(page: Page) -> str:
+def title_of(page: WikiPage) -> str:
     headings = (block for block in page.blocks if isinstance(block, Heading) and not block.section)
     if heading := next(headings, None):
         return one_line(unescape(heading.line.lstrip("#")))
@@ -17,7 +17,7 @@ def title_of(page: Page) -> str:
     return one_line(next(iter(texts(meta_of(page).get("title"))), name))
 
 
-def meta_of(page: Page) -> Mapping[str, Any]:
+def meta_of(page: WikiPage) -> Mapping[str, Any]:
     """The front matter, or nothing if it is not YAML."""
     try:
         return page.meta

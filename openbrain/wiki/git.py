@@ -41,7 +41,7 @@ def blob_id(content: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%s" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
-class Git:
+class WikiGit:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.store = folder / ".git"

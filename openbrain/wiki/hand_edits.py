@@ -12,7 +12,7 @@ from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Evidence, Kind, Status, answer_id, entry_id
 from openbrain.wiki.lines import ID, read_evidence
 from openbrain.wiki.merge import merged
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.party_edits import on_persons_page, with_party_meant
 from openbrain.wiki.region_edits import heading_above, take_edits
 
@@ -22,7 +22,10 @@ _DUE_IN_WORDS = re.compile(r"(?i)\bdue:? (.{1,40})$")
 
 
 def adopt(
-    draft: Draft, committed: Mapping[str, Page], opened: Mapping[str, Page], unreadable: str = ""
+    draft: Draft,
+    committed: Mapping[str, WikiPage],
+    opened: Mapping[str, WikiPage],
+    unreadable: str = "",
 ) -> None:
     """File the owner's edits in `draft`, which holds the files as they are now.
 
@@ -120,7 +123,7 @@ def _drop(draft: Draft, entry: Entry) -> None:
     draft.put(layout.archived(entry, draft.today))
 
 
-def _remove_headless_questions(draft: Draft, opened: Page) -> None:
+def _remove_headless_questions(draft: Draft, opened: WikiPage) -> None:
     """When only a question's heading is deleted, the rest must not join the question above."""
     for was in opened.entries.values():
         if was.kind is Kind.QUESTION and was.evidence and not draft.get(was.id):
@@ -182,7 +185,7 @@ def _merge_stale(draft: Draft, opened: Entries, committed: Entries) -> None:
             draft.put(entry)
 
 
-def _adopt_regions(draft: Draft, opened: Sequence[Page]) -> None:
+def _adopt_regions(draft: Draft, opened: Sequence[WikiPage]) -> None:
     """Send what was done in generated parts to the real entries."""
     edits = [take_edits(draft, page) for page in opened]
     for shown, edited in (pair for edit in edits for pair in edit.changed):
@@ -219,5 +222,5 @@ def _add_loop(draft: Draft, typed: Entry) -> str:
     return name
 
 
-def _entries(pages: Iterable[Page]) -> dict[str, Entry]:
+def _entries(pages: Iterable[WikiPage]) -> dict[str, Entry]:
     return {name: entry for page in pages for name, entry in page.entries.items()}

@@ -8,10 +8,10 @@ from openbrain.wiki import agent_pages, files, layout, ledger
 from openbrain.wiki.draft import Change, Draft
 from openbrain.wiki.entries import Entry, Status
 from openbrain.wiki.forgotten import entry_left
-from openbrain.wiki.git import Git
+from openbrain.wiki.git import WikiGit
 from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.merge import merged
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import PageError
 
 HAND_EDIT, FILING = "Edit by hand", "File the hand edits"
@@ -38,7 +38,7 @@ def run_action(run: int) -> str:
     return f"{RUN}{run}"
 
 
-def actions(git: Git) -> list[Action]:
+def actions(git: WikiGit) -> list[Action]:
     """List the runs, commands and hand edits, newest first."""
     found: dict[str, Action] = {}
     pattern = "--format=%H%x1f%P%x1f%aI%x1f%s%x1f%(trailers:key=Action,valueonly,separator=)"
@@ -52,7 +52,7 @@ def actions(git: Git) -> list[Action]:
     return list(found.values())
 
 
-def changes_in(git: Git, action: Action) -> list[Change]:
+def changes_in(git: WikiGit, action: Action) -> list[Change]:
     """List each entry as it was before and after the action, less what was forgotten."""
     tombstones = ledger.Ledger(git.read([f"HEAD:{ledger.PATH}"])[0] or "")
     combined: dict[str, Change] = {}
@@ -62,7 +62,7 @@ def changes_in(git: Git, action: Action) -> list[Change]:
     return [change for change in combined.values() if change.before != change.after]
 
 
-def reverse(git: Git, action: Action, draft: Draft) -> None:
+def reverse(git: WikiGit, action: Action, draft: Draft) -> None:
     """Take back the action entry by entry. Whatever was changed since then stays."""
     for commit in action.commits:
         for name, change in _changes(git, [commit], draft.ledger):
@@ -79,7 +79,7 @@ def reverse(git: Git, action: Action, draft: Draft) -> None:
             draft.ledger.remove("edited", key)
 
 
-def pages_written(git: Git, action: Action) -> list[str]:
+def pages_written(git: WikiGit, action: Action) -> list[str]:
     """List the pages that an agent wrote in this command."""
     if not action.summary.endswith(f": {agent_pages.WRITING}"):
         return []
@@ -87,7 +87,7 @@ def pages_written(git: Git, action: Action) -> list[str]:
     return list(filter(agent_pages.is_agent_page, git.text(*changed).split("\0")))
 
 
-def _restore_agent_pages(git: Git, action: Action, draft: Draft) -> None:
+def _restore_agent_pages(git: WikiGit, action: Action, draft: Draft) -> None:
     for path in pages_written(git, action):
         if draft.has_page(path) and agent_pages.is_as_written(draft.page(path)):
             private = draft.page(path).private
@@ -99,7 +99,7 @@ def _restore_agent_pages(git: Git, action: Action, draft: Draft) -> None:
                 draft.delete_page(path)
 
 
-def _remove_empty_pages(git: Git, commit: str, draft: Draft) -> None:
+def _remove_empty_pages(git: WikiGit, commit: str, draft: Draft) -> None:
     """Remove the commit's project and topic pages, unless the owner has written there."""
     added = ("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--diff-filter=A", commit)
     for path in git.text(*added, "--", "projects", "topics").split("\0"):
@@ -129,7 +129,7 @@ def verb(change: Change) -> str:
     return "updated"
 
 
-def _stretches(git: Git, action: Action) -> list[list[str]]:
+def _stretches(git: WikiGit, action: Action) -> list[list[str]]:
     """Cut its commits, oldest first, where others came between. Only the ends need reading."""
     stretches: list[list[str]] = []
     listing = git.text("rev-list", "--no-walk=unsorted", "--parents", *reversed(action.commits))
@@ -141,7 +141,7 @@ def _stretches(git: Git, action: Action) -> list[list[str]]:
 
 
 def _changes(
-    git: Git, stretch: list[str], tombstones: ledger.Ledger
+    git: WikiGit, stretch: list[str], tombstones: ledger.Ledger
 ) -> Iterator[tuple[str, Change]]:
     options = ("--stdin", "-r", "-z", "--root", "--name-only", "--no-commit-id")
     listing = git.run("diff-tree", *options, stdin="\n".join([*stretch, ""]).encode())
@@ -158,11 +158,11 @@ def _changes(
                 yield name, Change(was, now)
 
 
-def _entries(git: Git, commit: str, paths: list[str]) -> dict[str, Entry]:
+def _entries(git: WikiGit, commit: str, paths: list[str]) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     for path, text in zip(paths, git.read(f"{commit}:{path}" for path in paths), strict=True):
         try:
-            entries |= Page(path, text or "").entries
+            entries |= WikiPage(path, text or "").entries
         except PageError:
             continue  # committed by hand in a broken state, so it tells nothing about entries
     return entries

@@ -7,8 +7,8 @@ from datetime import date
 
 from openbrain.wiki import copies, files, forgotten, hand_edits, layout, ledger, rollback
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.git import Git, blob_id
-from openbrain.wiki.page import Page, revision_of
+from openbrain.wiki.git import WikiGit, blob_id
+from openbrain.wiki.page import WikiPage, revision_of
 from openbrain.wiki.page_merge import merge_page, merge_prose
 from openbrain.wiki.parse import PageError
 
@@ -26,7 +26,7 @@ class Opened:
     notice: str = ""
 
 
-def open_wiki(git: Git, today: date, saved: Mapping[str, str]) -> Opened:
+def open_wiki(git: WikiGit, today: date, saved: Mapping[str, str]) -> Opened:
     """Read the wiki. The pages in `saved` count as edited to that text, from the latest version."""
     head = git.last_own()
     opened = _compared_with(git, head, today, saved)
@@ -36,7 +36,7 @@ def open_wiki(git: Git, today: date, saved: Mapping[str, str]) -> Opened:
     return opened
 
 
-def _compared_with(git: Git, head: str | None, today: date, saved: Mapping[str, str]) -> Opened:
+def _compared_with(git: WikiGit, head: str | None, today: date, saved: Mapping[str, str]) -> Opened:
     tree = {path: blob for path, blob in git.tree(head).items() if files.is_tracked(path)}
     contents = files.read_files(git.folder)
     on_disk = {path: blob_id(content) for path, content in contents.items()}
@@ -62,7 +62,7 @@ class _EditedFiles:
 
     def __init__(
         self,
-        git: Git,
+        git: WikiGit,
         head: str,
         tree: dict[str, str],
         contents: dict[str, bytes],
@@ -98,7 +98,9 @@ class _EditedFiles:
     def filed(self, draft: Draft, saved: Mapping[str, str]) -> Draft:
         """Work out what the owner meant, and make `draft` say so."""
         changed = {p for p in self._paths if draft.texts.get(p) != self._before.get(p)}
-        committed = {p: Page(p, self._before.get(p) or "") for p in sorted(changed - {ledger.PATH})}
+        committed = {
+            p: WikiPage(p, self._before.get(p) or "") for p in sorted(changed - {ledger.PATH})
+        }
         opened = dict(committed)
         for path, page in committed.items():
             if path not in saved and (older := self._stale_since(page, draft.texts.get(path))):
@@ -106,7 +108,7 @@ class _EditedFiles:
         for path in [path for path in committed if path not in self._tree]:
             if original := self._merge_conflict_copy(draft, path):
                 del committed[path], opened[path]
-                committed.setdefault(original, Page(original, self._committed(original)))
+                committed.setdefault(original, WikiPage(original, self._committed(original)))
                 opened.setdefault(original, committed[original])
         for path in committed:
             if draft.has_page(path) and (path in saved or draft.ledger.deleted(path)):
@@ -116,19 +118,19 @@ class _EditedFiles:
         draft.changes.clear()
         return draft
 
-    def _stale_since(self, committed: Page, typed: str | None) -> Page | None:
+    def _stale_since(self, committed: WikiPage, typed: str | None) -> WikiPage | None:
         """If `typed` is a stale copy, return the version from which the editor started."""
         if not (typed and committed.text) or revision_of(typed) == revision_of(committed.text):
             return None
         return self._starting_version(committed.path, typed)
 
-    def _starting_version(self, path: str, copy: str) -> Page | None:
+    def _starting_version(self, path: str, copy: str) -> WikiPage | None:
         with suppress(PageError):  # it was committed by hand in a broken state
             if older := copies.starting_version(self._git, self._head, path, copy):
-                return Page(path, self._left(path, older) or "")
+                return WikiPage(path, self._left(path, older) or "")
         return None
 
-    def _with_later_prose(self, draft: Draft, older: Page, committed: Page) -> Page:
+    def _with_later_prose(self, draft: Draft, older: WikiPage, committed: WikiPage) -> WikiPage:
         """Give the stale copy and its starting version the prose that was committed since."""
         with suppress(PageError):  # two sound edits can add up to an open code block
             typed, _ = merge_prose(older, draft.page(older.path), committed)
@@ -158,12 +160,12 @@ class _EditedFiles:
 
 
 def _stamped(path: str, text: str) -> str:
-    page = Page(path, text)
+    page = WikiPage(path, text)
     page.stamp()
     return page.text
 
 
-def _take_back(draft: Draft, opened: Page) -> None:
+def _take_back(draft: Draft, opened: WikiPage) -> None:
     """Entries that the owner has put back on a page leave the archive, as they read there now."""
     draft.ledger.remove_deleted_page(opened.path)
     returned = draft.page(opened.path).entries.keys() - opened.entries.keys()

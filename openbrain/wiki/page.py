@@ -40,7 +40,7 @@ def revision_of(text: str) -> str | None:
     return found and found[1]
 
 
-class Page:
+class WikiPage:
     def __init__(self, path: str, text: str) -> None:
         """Raises `PageError` if the text cannot be understood."""
         self.path = path
@@ -51,7 +51,7 @@ class Page:
         self.entries = {block.id: block for block in blocks if isinstance(block, Entry)}
 
     @classmethod
-    def new(cls, path: str, template: Template) -> "Page":
+    def new(cls, path: str, template: Template) -> "WikiPage":
         sections = "".join(f"\n## {section}\n" for section in template.sections)
         page = cls(path, f"# {escape(template.title)}\n{sections}")
         if not layout.is_listing(path):

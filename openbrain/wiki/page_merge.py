@@ -6,7 +6,7 @@ from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.lines import ID
 from openbrain.wiki.merge import merged
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import Region, lines_of
 from openbrain.wiki.prose import PLACEHOLDER, merge_lines
 
@@ -21,7 +21,7 @@ def merge_page(path: str, base: str, ours: str, theirs: str) -> tuple[str, list[
     Clashing prose is kept twice. Where both set one field of an entry, ours wins. Raises
     `PageError` if a text cannot be understood.
     """
-    was, mine, other = (Page(path, text) for text in (base, ours, theirs))
+    was, mine, other = (WikiPage(path, text) for text in (base, ours, theirs))
     page, clashes = merge_prose(was, mine, other)
     for name in {**_named(was), **_named(other)}:
         before, typed, latest = (_named_entry(side, name) for side in (was, mine, other))
@@ -39,7 +39,7 @@ def merge_page(path: str, base: str, ours: str, theirs: str) -> tuple[str, list[
     return page.text, clashes
 
 
-def merge_prose(base: Page, ours: Page, theirs: Page) -> tuple[Page, list[str]]:
+def merge_prose(base: WikiPage, ours: WikiPage, theirs: WikiPage) -> tuple[WikiPage, list[str]]:
     """Add to our page what they changed outside entries and generated parts."""
     sections = [{name: e.section for name, e in _named(page).items()} for page in (base, theirs)]
     steady = {ENTRY + name for name, _ in sections[0].items() & sections[1].items()}
@@ -61,7 +61,7 @@ def merge_prose(base: Page, ours: Page, theirs: Page) -> tuple[Page, list[str]]:
     text = "\n".join([*fenced, *_filled(body, ours)]).replace("\r\n", "\n")
     if "\r\n" in ours.text:
         text = text.replace("\n", "\r\n")
-    return Page(ours.path, _BOM * ours.text.startswith(_BOM) + text), [*front_clashes, *clashes]
+    return WikiPage(ours.path, _BOM * ours.text.startswith(_BOM) + text), [*front_clashes, *clashes]
 
 
 def has_own_id(entry: Entry) -> bool:
@@ -69,7 +69,7 @@ def has_own_id(entry: Entry) -> bool:
     return entry.kind is not Kind.FACT or bool(ID.search(entry.written[0]))
 
 
-def outline_of(page: Page, entries: Collection[str]) -> list[str]:
+def outline_of(page: WikiPage, entries: Collection[str]) -> list[str]:
     """List the body's lines, with a placeholder for each generated part and each of `entries`."""
     lines = []
     for block in page.blocks:
@@ -82,18 +82,18 @@ def outline_of(page: Page, entries: Collection[str]) -> list[str]:
     return lines
 
 
-def _filled(outline: list[str], page: Page) -> Iterator[str]:
+def _filled(outline: list[str], page: WikiPage) -> Iterator[str]:
     parts = {ENTRY + name: entry.written for name, entry in page.entries.items()}
     parts |= {REGION + name: region.lines for name, region in page.regions.items()}
     for line in outline:
         yield from parts.pop(line, ()) if line.startswith(PLACEHOLDER) else (line,)
 
 
-def _named(page: Page) -> dict[str, Entry]:
+def _named(page: WikiPage) -> dict[str, Entry]:
     return {name: entry for name, entry in page.entries.items() if has_own_id(entry)}
 
 
-def _named_entry(page: Page, name: str) -> Entry | None:
+def _named_entry(page: WikiPage, name: str) -> Entry | None:
     entry = page.entries.get(name)
     return entry if entry and has_own_id(entry) else None
 

@@ -7,7 +7,7 @@ from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.lines import ID, read_entry
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import Block, Heading, Region, lines_of, parse_blocks
 
 _DELETING_DROPS = ("people/", "projects/")
@@ -26,7 +26,7 @@ class RegionEdits:
     """The ids of the loops whose lines are gone."""
 
 
-def take_edits(draft: Draft, opened: Page) -> RegionEdits:
+def take_edits(draft: Draft, opened: WikiPage) -> RegionEdits:
     """Put the generated parts back as they were shown. Other typing is kept just below them."""
     edits, page = RegionEdits(), draft.page(opened.path)
     text = page.text
@@ -50,7 +50,7 @@ def take_edits(draft: Draft, opened: Page) -> RegionEdits:
     return edits
 
 
-def heading_above(page: Page, entry: Entry) -> str:
+def heading_above(page: WikiPage, entry: Entry) -> str:
     """The heading that a reader sees above the entry, which may be in a generated part."""
     heading = ""
     for block in page.blocks:

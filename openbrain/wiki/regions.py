@@ -10,7 +10,7 @@ from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.escape import escape, resolve, unescape
 from openbrain.wiki.front_matter import meta_of, texts
 from openbrain.wiki.lines import read_evidence
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import Heading
 
 _LINK = re.compile(r"(?<!\\)\]\(([^\s()]+\.md)")
@@ -29,7 +29,7 @@ class CitedLine:
     ref: str
 
 
-def show(page: Page, name: str, lines: Sequence[str], order: Sequence[str]) -> None:
+def show(page: WikiPage, name: str, lines: Sequence[str], order: Sequence[str]) -> None:
     """Rewrite a part. It is added only once it has lines, in its place in `order`."""
     regions = page.regions
     if name in regions or lines:
@@ -44,7 +44,7 @@ def show(page: Page, name: str, lines: Sequence[str], order: Sequence[str]) -> N
         blocks[place:place] = [region, gap]
 
 
-def lines_in(page: Page, name: str, heading: str | None = None) -> list[str]:
+def lines_in(page: WikiPage, name: str, heading: str | None = None) -> list[str]:
     """List a part's lines, or only those under one of its headings."""
     region = page.regions.get(name)
     lines = [line.rstrip("\r") for line in region.lines[1:-1]] if region else []
@@ -59,7 +59,7 @@ def lines_in(page: Page, name: str, heading: str | None = None) -> list[str]:
     return found
 
 
-def links_in(page: Page, lines: Sequence[str]) -> list[str]:
+def links_in(page: WikiPage, lines: Sequence[str]) -> list[str]:
     return [resolve(target, page.path) for line in lines for target in _LINK.findall(line)]
 
 
@@ -87,7 +87,7 @@ def plain(line: str) -> str:
     return unescape(re.sub(r"^\s*[-*+] | \^\S+\s*$", "", bare)).strip()
 
 
-def typed_lines(page: Page) -> list[str]:
+def typed_lines(page: WikiPage) -> list[str]:
     """List the owner's prose with its headings, or nothing if there are only headings."""
     titles = {
         block.line for block in page.blocks if isinstance(block, Heading) and not block.section
@@ -96,7 +96,7 @@ def typed_lines(page: Page) -> list[str]:
     return lines if any(line.strip() and line[0] != "#" for line in lines) else []
 
 
-def retitle(page: Page, title: str) -> None:
+def retitle(page: WikiPage, title: str) -> None:
     """Change the title in the front matter and in the first heading."""
     if texts(meta_of(page).get("description")) == texts(meta_of(page).get("title")):
         page.set_meta(description=title)
@@ -107,7 +107,7 @@ def retitle(page: Page, title: str) -> None:
             break
 
 
-def facts_as_of(draft: Draft, page: Page, day: date) -> None:
+def facts_as_of(draft: Draft, page: WikiPage, day: date) -> None:
     """Leave on the page what held on that day, with the facts that have since been replaced."""
     for entry in list(page.entries.values()):
         page.remove(entry.id)

@@ -12,7 +12,7 @@ from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import resolve, unescape
 from openbrain.wiki.front_matter import title_of
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import Region, lines_of
 
 WORKS_AT, REPORTS_TO, WORKS_ON, PART_OF = TYPES = ("Works at", "Reports to", "Works on", "Part of")
@@ -49,7 +49,7 @@ def relations(draft: Draft) -> list[TypedRelation]:
     return list(found.values())
 
 
-def owners_lines(page: Page) -> list[str]:
+def owners_lines(page: WikiPage) -> list[str]:
     """List the page's own lines that cite no item, and so are the owner's."""
     blocks = (block for block in page.blocks if not isinstance(block, Region))
     current = (b for b in blocks if getattr(b, "live", True) and not getattr(b, "evidence", ()))
@@ -57,7 +57,7 @@ def owners_lines(page: Page) -> list[str]:
 
 
 def _stated(
-    draft: Draft, paths: list[str], page: Page, lines: list[str]
+    draft: Draft, paths: list[str], page: WikiPage, lines: list[str]
 ) -> Iterator[TypedRelation]:
     for found in filter(None, map(_LINE.match, lines)):
         targets = [

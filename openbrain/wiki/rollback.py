@@ -6,7 +6,7 @@ from dataclasses import replace
 from openbrain.wiki import files, forgotten, layout, ledger, tombstones
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, entry_id
-from openbrain.wiki.git import Git
+from openbrain.wiki.git import WikiGit
 from openbrain.wiki.parse import PageError
 
 
@@ -45,7 +45,7 @@ def keep_marks(draft: Draft, later: Draft) -> None:
             draft.amend(entry, replace(entry, private=True))
 
 
-def after_reset(git: Git, lost: str, draft: Draft) -> str:
+def after_reset(git: WikiGit, lost: str, draft: Draft) -> str:
     """Keep the tombstones and marks of the commit that git was reset from.
 
     If entries went with it, ask the owner about them, and return the notice.

@@ -21,7 +21,7 @@ from openbrain.config.settings import Owner, Settings
 from openbrain.errors import OpenBrainError
 from openbrain.wiki import files
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.git import OPENBRAIN, Commit, Git, blob_id
+from openbrain.wiki.git import OPENBRAIN, Commit, WikiGit, blob_id
 from openbrain.wiki.history import COMMAND, FILING, HAND_EDIT, IDLE
 from openbrain.wiki.opening import Opened, open_wiki
 
@@ -43,7 +43,7 @@ class Journal(msgspec.Struct):
 class Wiki:
     def __init__(self, folder: Path, lock: Path, archive: Archive, settings: Settings) -> None:
         self.folder = folder
-        self.git = Git(folder)
+        self.git = WikiGit(folder)
         self._lock = FileLock(lock, timeout=120)
         self._archive = archive
         self._settings = settings

@@ -9,7 +9,7 @@ from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
 from openbrain.wiki import forgotten, ledger
 from openbrain.wiki.ledger import FORGOT, Ledger
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import PageError
 
 PURGE = "purge"
@@ -68,7 +68,7 @@ def applied(texts: Mapping[str, str], present: Ledger) -> dict[str, str]:
     pages = []
     for path in texts.keys() - {ledger.PATH}:
         with suppress(PageError):  # committed by hand in a broken state, so it cannot be cleaned
-            pages.append(Page(path, texts[path]))
+            pages.append(WikiPage(path, texts[path]))
     pages.sort(key=lambda page: page.path)
     return {**forgotten.pages_left(pages, present, gone_since(old, present)), ledger.PATH: old.text}
 

@@ -11,7 +11,7 @@ import pytest
 
 from openbrain import backup, purge
 from openbrain.actions.editing import editing
-from openbrain.archive.runs import Refused
+from openbrain.archive.runs import RefusalRecord
 from openbrain.config.files import PARTIAL
 from openbrain.config.settings import Private, Source, load_settings
 from openbrain.forget.request import Request, forget
@@ -363,7 +363,7 @@ def test_only_the_refusals_that_may_repeat_it_go(maya, secret):
     with maya.open() as workspace:
         run = workspace.archive.runs.last().id
         for text, cited in refs.items():
-            workspace.archive.runs.refuse(run, Refused("mail", cited, text, "it is vague"))
+            workspace.archive.runs.refuse(run, RefusalRecord("mail", cited, text, "it is vague"))
     forgets(maya, ref(maya))
     with maya.open() as workspace:
         assert [r.proposal for r in workspace.archive.runs.refusals(run)] == [

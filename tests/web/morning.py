@@ -8,7 +8,7 @@ import lxml.html
 
 from openbrain.actions import project_edits
 from openbrain.actions.editing import editing
-from openbrain.archive.runs import Refused, Usage
+from openbrain.archive.runs import RefusalRecord, Usage
 from openbrain.config.settings import Model
 from openbrain.llm.budget import Budget
 from openbrain.readers.registry import chat_for
@@ -89,7 +89,9 @@ def fill(maya):
             add(QUESTION, "Which team is it for?", asked, page=layout.QUESTIONS, on=day)
             add("r-news234567", "A new SQLite", posted, page="sources/mail.md", on=day)
         runs.spend(run, "mail", Usage(tokens=12_345))
-        runs.refuse(run, Refused("mail", asked.ref, "Priya is the CEO", "no sentence says so"))
+        runs.refuse(
+            run, RefusalRecord("mail", asked.ref, "Priya is the CEO", "no sentence says so")
+        )
         runs.finish(run, now, True)
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.page_merge import merge_page
 from tests.rig import MAYA, TOM
 
@@ -50,7 +50,7 @@ def test_a_stale_copy_keeps_a_private_mark_that_the_browser_set(maya):
     save(maya, NOTE, stale.replace("---\n", "---\nprivate: true\n", 1))
     maya.write(NOTE, stale + "More.\n")
     maya.run()
-    assert Page(NOTE, maya.page(NOTE)).private and "More." in maya.page(NOTE)
+    assert WikiPage(NOTE, maya.page(NOTE)).private and "More." in maya.page(NOTE)
 
 
 def test_going_back_in_the_browser_is_no_stale_copy(maya):
@@ -112,7 +112,9 @@ def test_lines_that_a_formatter_wrapped_read_the_same(busy, width, hanging):
 
     before = busy.brain.commitments(all=True)
     busy.write("commitments.md", text := "\n".join(map(wrapped, busy.page().split("\n"))))
-    assert busy.brain.commitments(all=True) == before and Page("commitments.md", text).text == text
+    assert (
+        busy.brain.commitments(all=True) == before and WikiPage("commitments.md", text).text == text
+    )
     busy.brain.done(before[0].id)
     assert sorted(loops(busy).values()) == ["done", "open"]
     assert {len(loop.evidence) for loop in busy.brain.commitments(all=True)} == {1}

@@ -13,7 +13,7 @@ from openbrain.text.clean import one_line
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Basis, Direction, Entry, Evidence, Party, Status
 from openbrain.wiki.escape import escape, unescape
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import PageError, may_have
 
 TRICKS = [
@@ -82,7 +82,7 @@ pages = st.builds(
 
 
 def stored(*entries):
-    page = Page.new(entries[0].page, layout.template(entries[0].page))
+    page = WikiPage.new(entries[0].page, layout.template(entries[0].page))
     for entry in entries:
         page.put(replace(entry, written=page.entries[entry.id].written if page.entries else ()))
     return page.text
@@ -98,30 +98,30 @@ def test_escaped_text_renders_as_nothing_but_text(text):
 
 @given(commitments | questions)
 def test_an_entry_reads_back_as_it_was_written(entry):
-    assert list(Page(entry.page, stored(entry)).entries.values()) == [entry]
+    assert list(WikiPage(entry.page, stored(entry)).entries.values()) == [entry]
 
 
 @given(commitments, commitments)
 def test_any_entry_can_be_edited_into_any_other(first, second):
     second = layout.filed(replace(second, page=first.page, section=""))
-    assert list(Page(first.page, stored(first, second)).entries.values()) == [second]
+    assert list(WikiPage(first.page, stored(first, second)).entries.values()) == [second]
 
 
 @given(pages | st.lists(hostile).map("".join))
 def test_a_page_joins_back_to_the_same_text_or_is_refused(text):
     with suppress(PageError):
-        assert Page(layout.COMMITMENTS, text).text == text
+        assert WikiPage(layout.COMMITMENTS, text).text == text
 
 
 @given(pages, commitments)
 def test_adding_an_entry_keeps_every_line_and_entry_of_the_owner(text, entry):
     entry = layout.filed(replace(entry, page=layout.COMMITMENTS, section=""))
-    page = Page(entry.page, text)
+    page = WikiPage(entry.page, text)
     before = dict(page.entries)
     page.put(entry)
     remaining = iter(page.text.lstrip("\ufeff").splitlines())
     assert all(line in remaining for line in text.lstrip("\ufeff").splitlines() if line)
-    assert Page(entry.page, page.text).entries == before | {entry.id: entry}
+    assert WikiPage(entry.page, page.text).entries == before | {entry.id: entry}
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_adding_an_entry_keeps_every_line_and_entry_of_the_owner(text, entry):
     ],
 )
 def test_a_line_reads_the_same_however_it_is_typed(typed):
-    [entry] = Page(layout.COMMITMENTS, f"## WAITING ON\n{typed}\n").entries.values()
+    [entry] = WikiPage(layout.COMMITMENTS, f"## WAITING ON\n{typed}\n").entries.values()
     assert (entry.text, entry.due, entry.direction) == ("Call Ann", date(2026, 3, 25), "owed_to_me")
 
 
@@ -153,7 +153,7 @@ def test_a_line_reads_the_same_however_it_is_typed(typed):
 )
 def test_what_cannot_be_understood_names_its_line(line, cause):
     with pytest.raises(PageError, match=f"commitments.md, line 3: .*{cause}"):
-        Page(layout.COMMITMENTS, f"## I owe\n\n{line}\n")
+        WikiPage(layout.COMMITMENTS, f"## I owe\n\n{line}\n")
 
 
 _SKIMMED = [
@@ -177,4 +177,6 @@ _SKIMMED = [
 def test_skimming_a_page_misses_no_entry(lines, path):
     text = "\n".join(lines)
     with suppress(PageError):
-        assert all(may_have(path, text, entry.kind) for entry in Page(path, text).entries.values())
+        assert all(
+            may_have(path, text, entry.kind) for entry in WikiPage(path, text).entries.values()
+        )

@@ -11,7 +11,7 @@ from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.front_matter import title_of
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.people import HAD_PAGE, People
 from openbrain.wiki.regions import retitle, typed_lines
 from openbrain.workspace import Workspace
@@ -65,13 +65,13 @@ def _gather_topics(workspace: Workspace, draft: Draft) -> None:
             draft.delete_page(path)
 
 
-def _is_ours(draft: Draft, page: Page) -> bool:
+def _is_ours(draft: Draft, page: WikiPage) -> bool:
     edited = any(map(draft.edited_by_owner, page.entries.values()))
     made = "title" in page.meta and _OUR_KEYS.issuperset(page.meta)
     return made and not (edited or typed_lines(page))
 
 
-def _name(workspace: Workspace, draft: Draft, page: Page, person: Person) -> None:
+def _name(workspace: Workspace, draft: Draft, page: WikiPage, person: Person) -> None:
     """Give the page the name that the mail has for them. That of a list or a role goes."""
     traits = workspace.archive.traits
     spellings = traits.spellings([person.address])

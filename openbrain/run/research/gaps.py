@@ -21,7 +21,7 @@ from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Basis, Direction, Entry, Evidence, Kind
 from openbrain.wiki.gaps import Gap, gap_id, gap_of, record_gap
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.people import People
 from openbrain.wiki.questions import MOST_A_NIGHT, MOST_ACTIVE, active_questions, asked_today
 from openbrain.wiki.relations import WORKS_AT, WORKS_ON
@@ -183,7 +183,7 @@ def _unknown_people(workspace: Workspace, draft: Draft) -> Iterator[OpenGap]:
             )
 
 
-def _is_placed(page: Page) -> bool:
+def _is_placed(page: WikiPage) -> bool:
     """True if a person's page has a fact, a role, a tie to the owner, or a firm and a project."""
     told = labels.values(page)
     tied = any(tie.startswith("Your") for tie in told.get(labels.TIE, ()))

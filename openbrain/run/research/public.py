@@ -5,7 +5,7 @@ from typing import Protocol, runtime_checkable
 
 from openbrain.archive import Archive
 from openbrain.archive.items import Stored, identity_of
-from openbrain.archive.runs import Refused
+from openbrain.archive.runs import RefusalRecord
 from openbrain.errors import OpenBrainError
 from openbrain.run.explore import NOT_OWN_WORDS, public_query
 from openbrain.run.gather import connector_errors
@@ -39,7 +39,7 @@ class PublicSearch:
         archive, found = self._archive, list[Stored | None]()
         if not (allowed := public_query(query, own_texts)):
             proposal = f"web: {redact(shorten(query, 200))}"
-            archive.runs.refuse(self._run, Refused(SPENDER, None, proposal, NOT_OWN_WORDS))
+            archive.runs.refuse(self._run, RefusalRecord(SPENDER, None, proposal, NOT_OWN_WORDS))
             return []
         before = archive.items.last_id()
         for visit, index in self.indexes:

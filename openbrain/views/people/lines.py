@@ -8,7 +8,7 @@ from openbrain.text.words import keywords
 from openbrain.wiki import relations
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.people import People
 from openbrain.wiki.regions import lines_in, plain
 
@@ -27,7 +27,7 @@ LONGEST_ABOUT = 160
 _SPAN = re.compile(r", (?:in touch )?since \d{4}-\d\d-\d\d$")
 
 
-def values(page: Page, allowed: Callable[[str], bool] = bool) -> dict[str, list[str]]:
+def values(page: WikiPage, allowed: Callable[[str], bool] = bool) -> dict[str, list[str]]:
     """Read the labelled lines. One that the owner typed outside a generated part comes first."""
     found: dict[str, list[str]] = {}
     for line in (
@@ -72,7 +72,7 @@ def about(labelled: dict[str, list[str]], told: str = "") -> str:
     return line
 
 
-def telling_facts(draft: Draft, page: Page) -> list[Entry]:
+def telling_facts(draft: Draft, page: WikiPage) -> list[Entry]:
     """List the facts that say who they are: the owner's answers, then roles, newest first."""
     from openbrain.views.people.signatures import is_role
 
@@ -83,7 +83,7 @@ def telling_facts(draft: Draft, page: Page) -> list[Entry]:
     return answers + sorted(roles, key=lambda fact: fact.evidence[-1].day, reverse=True)
 
 
-def typed_description(people: People, page: Page, description: str) -> str:
+def typed_description(people: People, page: WikiPage, description: str) -> str:
     """Return the description if it is the owner's, and not one that a new page gets."""
     title = people.title(page.path)
     usual = (*people.addresses.get(page.path, ()), f"What is known about {title}.", title)

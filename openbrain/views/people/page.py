@@ -18,7 +18,7 @@ from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.escape import link
 from openbrain.wiki.ledger import STRUCK
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.people import People
 from openbrain.wiki.regions import facts_as_of, lines_in, links_in, refs_in, show
 from openbrain.workspace import Workspace
@@ -100,7 +100,7 @@ def _is_named(draft: Draft, path: str) -> bool:
     return relations.WORKS_AT in labels.values(draft.page(path))
 
 
-def _show(draft: Draft, page: Page, regions: dict[str, list[str]]) -> None:
+def _show(draft: Draft, page: WikiPage, regions: dict[str, list[str]]) -> None:
     for name, lines in regions.items():
         kept = [line for line in lines if not draft.ledger.struck(line)]
         show(page, name, under("Last discussed", kept)[1:] if name == DISCUSSED else kept, REGIONS)

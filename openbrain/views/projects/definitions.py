@@ -12,7 +12,7 @@ from openbrain.views.terms import BREAK, terms
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.front_matter import meta_of, texts, title_of
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 
 FOLDER = "projects/"
 NAMED = "project"
@@ -32,7 +32,7 @@ class Project:
     excludes: tuple[str, ...]
 
     @classmethod
-    def on(cls, page: Page) -> "Project":
+    def on(cls, page: WikiPage) -> "Project":
         meta, heading = meta_of(page), title_of(page)
         aliases, includes, excludes = (
             tuple(filter(None, (p.strip() for v in texts(meta.get(key)) for p in v.split(","))))

@@ -19,7 +19,7 @@ from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
 from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.ledger import STRUCK
-from openbrain.wiki.page import Page
+from openbrain.wiki.page import WikiPage
 from openbrain.wiki.regions import facts_as_of, lines_in, links_in, show
 from openbrain.workspace import Workspace
 
@@ -51,7 +51,7 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
         *(p for p in draft.paths if p.startswith("people/") and not layout.is_listing(p))
     )
 
-    def state(project: Project, page: Page) -> str:
+    def state(project: Project, page: WikiPage) -> str:
         shown = [
             _STATE.sub("", "".join(lines_in(page, name))) for name in (STATUS, LATEST, DETAILS)
         ]
@@ -74,14 +74,14 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
         archive.set_note(_WRITTEN, json.dumps(after))
 
 
-def last_news(page: Page) -> date | None:
+def last_news(page: WikiPage) -> date | None:
     """Return the day of its latest item or fact."""
     stated = (_STATE.match(line) for line in lines_in(page, STATUS))
     days = [date.fromisoformat(found[1]) for found in stated if found]
     return max(filter(None, (*days, *map(last_heard, page.entries.values()))), default=None)
 
 
-def is_dormant(page: Page, today: date) -> bool:
+def is_dormant(page: WikiPage, today: date) -> bool:
     return today - (last_news(page) or today) > DORMANT_AFTER
 
 
@@ -170,7 +170,7 @@ def _status(workspace: Workspace, members: list[Member], outside: set[int]) -> l
     return [f"{' · '.join(parts)} `{inside[0].ref}`"]
 
 
-def _may_link_anew(draft: Draft, page: Page) -> bool:
+def _may_link_anew(draft: Draft, page: WikiPage) -> bool:
     """True if one of its people has lost their page or, while it is active, may get one."""
     unlinked = any(not line.startswith("- [") for line in lines_in(page, DETAILS, PEOPLE))
     if unlinked and not is_dormant(page, draft.today):
