@@ -108,7 +108,7 @@ def _address(name: str) -> str:
 
 
 def _opened(act: str, thing: str, *, mine: bool) -> dict[str, Any]:
-    label = {"direction": "i_owe" if mine else "owed_to_me", "also": []}
+    label: dict[str, Any] = {"direction": "i_owe" if mine else "owed_to_me", "also": []}
     if act == "question":
         return label | {"answered": False}
     return label | {"status": "open", "title": thing, "names": thing.split("|")}
