@@ -92,7 +92,7 @@ class Ranking:
     def _match(self, number: int) -> Match | None:
         document = self._index.document(int(self._corpus.ids[number]))
         score = round(float(self._scores[number]), 4)
-        return document and Match(document, int(self._chunks(number).argmax()), score)
+        return Match(document, int(self._chunks(number).argmax()), score) if document else None
 
 
 def rank(
