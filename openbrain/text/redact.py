@@ -33,19 +33,27 @@ _PASSWORD_LABEL = (
     r"(?i)(?<![a-z])(?:pass ?(?:word|phrase|code)|passwd|passwort|pwd?|mot de passe|contraseña)"
 )
 _VALUE = r"(?P<secret>\"[^\"\n]{1,100}\"|'[^'\n]{1,100}'|\S{0,200}[^\s.,;)])"
+_FILLER = r"(?: (?:now|also|still|just|simply|always|currently|again|too|either)){0,2}"
 _PASSWORD_FIELD = (
     rf"{_PASSWORD_LABEL}{_LABEL_END} ?[:=]\**[ \t]{{0,20}}"
     r"(?P<secret>\S{1,200}(?: [a-z]{2,12}){0,5})(?=[ \t]{0,20}\r?$)"
 )
 _PASSWORD_IN_PROSE = (
     rf"{_PASSWORD_LABEL}(?:{_LABEL_END}"
-    rf"(?: ?[:=]\**| (?:(?:has been \w+|is \w+) to|is|was|ist|est|es|to)(?: now)?:?))?"
+    rf"(?: ?[:=]\**| (?:(?:has been \w+|is \w+) to|is|was|ist|est|es|to){_FILLER}:?))?"
     rf"(?:\s{{1,20}}|(?<=[:=])){_VALUE}"
 )
 _PASSWORD_LATER = (
     rf"{_PASSWORD_LABEL} (?:[^\n.!?]|\.(?=\w)){{1,80}}?[\n.]? ?"
     r"\b(?:(?:it|which|the new one) is(?: now)?|is now|(?:changed|reset|set) to)"
     rf"(?::\s{{0,20}}|\s{{1,20}}){_VALUE}"
+)
+_BARE_ANSWER = (
+    r"\A(?:\s{0,20}\S{1,40}(?=\s)){0,8}?\s{0,20}(?<!\S)"
+    r"(?P<secret>(?=\S{0,40}\d)(?=\S{0,40}[A-Za-z]{3})[^\s./:]{6,40})\.?[ \t]{0,20}\r?$"
+)
+_ASKS_FOR_PASSWORD = re.compile(
+    r"(?i)\b(?:send|mail|give|tell|need|what(?:'s| is))\b[^.?!]{0,60}\bpass ?(?:word|phrase|code)"
 )
 _KEY_FIELD = (
     r"(?i)(?<![a-z])(?:(?:api|access|secret|private|licen[sc]e|recovery)[ _-]?key|token|secret)"
@@ -146,6 +154,11 @@ def _is_new_password(match: re.Match[str]) -> bool:
     return len(value) >= 4 and bool(unlike_words) and _is_filled_in(match)
 
 
+def _answers_a_request(match: re.Match[str]) -> bool:
+    """A reply of a few words, above a quoted request for a password, needs no label."""
+    return bool(_ASKS_FOR_PASSWORD.search(match.string, match.end(), match.end() + 2000))
+
+
 def _is_card(match: re.Match[str]) -> bool:
     digits = [int(digit) for digit in reversed(match["secret"]) if digit.isdigit()]
     luhn = sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])
@@ -173,6 +186,7 @@ _RULES: list[tuple[str, Callable[[re.Match[str]], bool], tuple[str, ...]]] = [
     (_PASSWORD_FIELD, _is_filled_in, _PASSWORD_CUES),
     (_PASSWORD_LATER, _is_new_password, _PASSWORD_CUES),
     (_PASSWORD_IN_PROSE, _is_password_in_prose, _PASSWORD_CUES),
+    (_BARE_ANSWER, _answers_a_request, ("pass",)),
     (_KEY_FIELD, _looks_random, ("key", "token", "secret")),
 ]
 """A pattern, the test of its match, and the words of which a match holds one.
