@@ -5,9 +5,12 @@ from collections import Counter
 
 from openbrain.access.audience import PUBLIC
 from openbrain.access.domains import domain_of, is_public
-from openbrain.access.visibility import Visibility
+from openbrain.actions import people, projects
 from openbrain.config.files import write_atomically
 from openbrain.config.home import Home
+from openbrain.search.reading import Library
+from openbrain.views.ranking import LATELY
+from openbrain.wiki.people import People
 from openbrain.workspace import Workspace
 
 MOST = 6
@@ -21,10 +24,9 @@ def proposed_brief(workspace: Workspace) -> str:
     """
     if re.sub(r"(?m)^#.*", "", workspace.brief()).strip():
         return ""
-    draft = workspace.wiki.read()
-    shown = filter(Visibility(workspace, PUBLIC, draft).allows_entry, draft.entries())
-    parties = Counter(entry.party.name for entry in shown if entry.party and not entry.unconfirmed)
-    matters = [f"- Anything from {name}" for name, _ in parties.most_common(MOST)]
+    library = Library(workspace, PUBLIC)
+    matters = [f"- {title}" for title in _main_projects(workspace, library)]
+    matters += [f"- Anything from {name}" for name in _main_people(workspace, library)]
     if not matters:
         return ""
     owner = workspace.settings.owner
@@ -32,6 +34,25 @@ def proposed_brief(workspace: Workspace) -> str:
     who = f"I am {owner.name}" + (f", at {firms[0]}." if firms else ".")
     parts = ("# Brief", "## Who I am", who, "## What matters", "\n".join(matters), "## Ignore")
     return "\n\n".join(parts) + "\n"
+
+
+def _main_projects(workspace: Workspace, library: Library) -> list[str]:
+    """The titles of those with the most items."""
+    cards = projects.cards(workspace, library, items=True)
+    return [card.title for card in sorted(cards, key=lambda card: -len(card.items))[:MOST]]
+
+
+def _main_people(workspace: Workspace, library: Library) -> list[str]:
+    """The names of those whom the owner writes to most, or has the most loops with."""
+    since, known = workspace.settings.now() - LATELY, People(library.draft)
+    shown = filter(library.visible.allows_entry, library.draft.entries())
+    weight = Counter(known.page_for(e.party) for e in shown if e.party and not e.unconfirmed)
+    named = [card for card in people.cards(workspace, library) if "@" not in card.name]
+    for card in named:
+        for address in card.addresses:
+            weight[card.page] += workspace.archive.people.times_written_to(address, since)
+    named.sort(key=lambda card: -weight[card.page])
+    return [card.name for card in named[:MOST] if weight[card.page]]
 
 
 def save_brief(home: Home, text: str) -> None:

@@ -1,4 +1,4 @@
-"""Finds the mail, notes and calendars that are on this machine. It opens no mail and no note."""
+"""Finds the mail, notes, transcripts and calendars on this machine. It opens none of them."""
 
 import os
 from collections.abc import Iterator
@@ -26,6 +26,7 @@ _PLACES = (
     ("notes", "Obsidian", "Library/Mobile Documents/iCloud~md~obsidian/Documents/*/"),
     ("notes", "Notes", "[Nn]otes"),
     ("notes", "Notes", "Documents/[Nn]otes"),
+    ("meetings", "Zoom transcripts", "Documents/Zoom"),
 )
 """Each one's kind of source, its name in a menu, and a pattern below the user's home."""
 _VAULT_MARKS = {".obsidian": "Obsidian", "logseq/config.edn": "Logseq"}

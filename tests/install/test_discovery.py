@@ -33,6 +33,12 @@ def test_mail_vaults_and_calendars_are_found_once_and_the_wiki_is_not(maya):
     ]
 
 
+def test_zooms_folder_is_offered_as_meetings(maya):
+    touch("Documents/Zoom/2026-03-02 10.00.00 Weekly/meeting_saved_closed_caption.txt")
+    [place] = places(maya.home)
+    assert (place.kind, str(place)) == ("meetings", "Zoom transcripts in ~/Documents/Zoom")
+
+
 def test_a_damaged_list_of_vaults_finds_nothing(maya):
     (user_config_path("obsidian", ensure_exists=True) / "obsidian.json").write_bytes(b"\xff{")
     assert places(maya.home) == []
