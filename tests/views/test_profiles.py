@@ -171,6 +171,25 @@ def test_a_domain_and_the_name_that_spells_it(address, domain, name):
     assert not spells("Other Firm", domain, loosely=True) and not firm_domain("a@gmail.com")
 
 
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("Priya, the contractor numbers were wrong, so I need more time.", []),
+        ("Hi Priya,\nour lawyer needs the file.", []),
+        ("Thanks, Priya, the designer for the site is late.", []),
+        ("Priya, my manager wants a word.", []),
+        ("Priya, our lawyer, needs the file.", ["lawyer"]),
+        ("Priya, the controller at Blue Lake, agrees.", ["controller"]),
+        ("Priya Raman, our lawyer needs no introduction.", ["lawyer"]),
+        ("Please meet Priya, our new designer.", ["designer"]),
+        ("Priya is my manager.", ["manager"]),
+    ],
+)
+def test_whoever_is_spoken_to_is_not_what_the_sentence_goes_on_about(text, values):
+    item = Item(kind="slack", key="1", at=NOW, text=text, author=Person("ada@acme.example"))
+    assert [trait.value for trait in traits_of(item)] == values
+
+
 @given(st.text(), st.text(max_size=30))
 def test_any_text_gives_traits_of_one_line(text, name):
     author = Person("ada@acme.example", name)

@@ -59,6 +59,10 @@ _HINT = re.compile(
 _DOUBT = re.compile(
     r"(?i)\b(?:if|not|never|whether|former|was|would|might|maybe|no longer)\b|n['’]t\b|\?"
 )
+_SPOKEN_TO = re.compile(rf"(?i:(?:hi|hello|hey|dear|thanks|thank you|ok|yes|sorry),? )?{_WORD}, ")
+_ASIDE_ENDS = re.compile(
+    rf"(?: (?:at|for|of|in|from|on|with)(?: the| our)?(?:(?: {_WORD}){{1,4}}| \w+))?(?:[,)]|\W*$)"
+)
 _RUN = re.compile(rf"\b{_WORD}(?:(?: (?:of|and|&|the))? {_WORD}|&[A-Z]){{0,5}}")
 _FULL_NAME = re.compile(rf"(?=\b({_WORD}(?: [A-Z]\.)? {_WORD}))")
 _REMARK = re.compile(rf"\(({_FUNCTIONS})\)")
@@ -119,10 +123,20 @@ def _introduced(text: str, author: Person, item: Item) -> Iterator[Trait]:
         said = one_line(sentence)
         for what, pattern in _INTRODUCTIONS:
             for found in pattern.finditer(said):
+                if _is_spoken_to(said, found):
+                    continue
                 value = found["value"]
                 if what == MANAGER:
                     value = author.address if value == AUTHOR else _who(value, author, item)
                 yield Trait(_who(found["who"], author, item), what, value)
+
+
+def _is_spoken_to(said: str, found: re.Match[str]) -> bool:
+    """As in "Ann, our lawyer needs it", unlike "Ann, our lawyer, needs it"."""
+    opening = _SPOKEN_TO.match(said)
+    if not opening or opening.end() != found.end("who") + len(", "):
+        return False
+    return not _ASIDE_ENDS.match(said, found.end())
 
 
 def _who(name: str, author: Person, item: Item) -> str:
