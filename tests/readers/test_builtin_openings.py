@@ -298,6 +298,9 @@ def test_an_automatic_reply_promises_nothing():
     ("line", "expected"),
     [
         ("I told Ana I'd send the seed list by Friday.", [("i_owe", "Ana", "Send the seed list")]),
+        ("I promised Ana the seed list by Friday.", [("i_owe", "Ana", "Send the seed list")]),
+        ("Still owe Ana a quote by Friday.", [("i_owe", "Ana", "Send a quote")]),
+        ("I owe Ana a lot.", []),
         ("- TODO: renew the passport", [("i_owe", "", "Renew the passport")]),
         ("Need to call the roofer by Friday.", [("i_owe", "", "Call the roofer")]),
         ("- Tom to send the quote by Friday", [("owed_to_me", "Tom", "Send the quote")]),

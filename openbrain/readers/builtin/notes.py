@@ -19,8 +19,9 @@ _FIRM = 0.5
 _WHO = rf"(?P<who>{CAPITAL}\w+[ {CAPITAL}\w\w+])"
 _TO_DO = pattern(r"(to[-]do[:]|(action[ item]|reminder|note to self):) (?P<action>\w.+)")
 _MUST = pattern(r"[I ][still ](need to|have to|must) (?P<action>\w.+)")
+_OWES = pattern(rf"[I ][still ](owe|promised) {_WHO} (?P<thing>(the|an?|my|our|some) .+)")
 _DEALS_WITH = pattern(
-    r"\b(told|promised|send|e[-]mail|call|ask|tell|give|get|remind|ping|text|pay"
+    r"\b(told|promised|owe|send|e[-]mail|call|ask|tell|give|get|remind|ping|text|pay"
     rf"|(back|reply|talk|speak|up|send ...) (to|with)) {_WHO}\b"
 )
 _IS_TO = either("will, to, is going to, [has ](promised|agreed) to, said (he|she|they)('d|'ll)")
@@ -49,6 +50,8 @@ def to_do(clause: Clause, passage: Passage, owner: Owner) -> Candidate | None:
     parties = (Person(name=named["who"]),) if named and topic(named["who"]) else ()
     if marked := _TO_DO.match(clause.text) or (clause.due and _MUST.match(clause.text)):
         task = Errand(marked["action"], clause.due)
+    elif clause.due and (owed := _OWES.match(clause.text)):
+        task = Errand(f"send {owed['thing']}", clause.due)
     elif (clause.due or parties) and clause.acts.firm >= _FIRM:
         promise = clause.is_promise
         task = tasks.find(clause.text, promise=promise)
