@@ -52,7 +52,9 @@ class Passages:
         self._draft = workspace.wiki.read()
 
     def about(self, question: str) -> list[Excerpt]:
-        hits = recall(self._workspace, question, OWNER, top_k=HITS)
+        """No answer may rest on the words of a forged or look-alike sender."""
+        found = recall(self._workspace, question, OWNER, top_k=HITS)
+        hits = (hit for hit in found if not self._workspace.archive.queue.is_from_impostor(hit.ref))
         return list(filter(None, (self._passage(hit.ref, hit.snippet) for hit in hits)))
 
     def named(self, refs: Iterable[str]) -> list[Excerpt]:

@@ -24,6 +24,8 @@ class CitedItem:
     """False for a message that is only there as context."""
     refusals: list[str]
     """Why the checker kept it, or something drawn from it, out of the wiki."""
+    impostor: bool
+    """Its sender is forged, or imitates a known address."""
 
 
 @dataclass(frozen=True)
@@ -109,9 +111,13 @@ def _thread(
     places = [at for at, stored in enumerate(whole) if stored.ref in quotes]
     near = [s for at, s in enumerate(whole) if any(-BEFORE <= at - p <= AFTER for p in places)]
     items = [
-        CitedItem(stored, quotes[stored.ref], True, archive.runs.reasons_refused(stored.id, 3))
-        if stored.ref in quotes
-        else CitedItem(stored, [], False, [])
+        CitedItem(
+            stored,
+            quotes=quotes.get(stored.ref, []),
+            cited=stored.ref in quotes,
+            refusals=archive.runs.reasons_refused(stored.id, 3) if stored.ref in quotes else [],
+            impostor=archive.queue.is_from_impostor(stored.ref),
+        )
         for stored in near
     ]
     return CitedThread(items, len(whole) - len(near))

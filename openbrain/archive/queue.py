@@ -11,6 +11,9 @@ from msgspec import Meta, Struct
 
 from openbrain.archive.database import Database
 
+IMPOSTOR = "is forged or imitates a known address"
+"""Stands in the reason of an item that was set aside for its sender. Archives store it."""
+
 
 class State(StrEnum):
     UNREAD = "unread"
@@ -140,6 +143,12 @@ class Queue:
             f" WHERE state = 'aside' AND {_OF_SOURCE}",
             source,
         ).fetchall()
+
+    def is_from_impostor(self, ref: str) -> bool:
+        """Whether the item is forged, or was set aside for its look-alike sender."""
+        sql = """SELECT 1 FROM items LEFT JOIN queue ON id = item
+                 WHERE ref = ? AND (origin = 'forged' OR (state = 'aside' AND instr(reason, ?)))"""
+        return bool(self._db.value(sql, ref, IMPOSTOR))
 
     def limit_to(self, source: str, since: datetime, fetched_after: int) -> None:
         """Take up what an earlier limit left, and leave unread what was fetched from before it.

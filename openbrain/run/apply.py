@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from openbrain.access.trust import Trust
-from openbrain.archive.queue import Queue, State
+from openbrain.archive.queue import IMPOSTOR, Queue, State
 from openbrain.archive.runs import RefusalRecord
 from openbrain.checker import Refusal, check, structured
 from openbrain.checker.case import Case
@@ -116,7 +116,7 @@ def _set_impostors_aside(queue: Queue, taken: Selection, owner: Owner) -> dict[i
     for stored, _, trust in taken.items:
         if trust is Trust.IMPOSTOR:
             author = stored.item.author
-            reason = f"{shorten(author.address, 80)} is forged or imitates a known address"
+            reason = f"{shorten(author.address, 80)} {IMPOSTOR}"
             if not owner.has_address(author.address) and words(author.name) == words(owner.name):
                 reason += "; if it is yours, add it with `openbrain init`"
             queue.put_aside(stored.id, reason)

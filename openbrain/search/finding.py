@@ -14,6 +14,7 @@ from openbrain.search import contents, vectors
 from openbrain.search.document import Document, facet_term
 from openbrain.search.index import Index
 from openbrain.search.indexing import follow, shelve_wiki
+from openbrain.search.item_text import WARNING
 from openbrain.search.models import NoEncoder
 from openbrain.search.opening import with_index
 from openbrain.search.past import wiki_on
@@ -173,5 +174,7 @@ def _as_of(
 def _hit(workspace: Workspace, document: Document, chunk: int, score: float) -> Hit:
     in_wiki = contents.WIKI in document.facets
     path = str(workspace.wiki.folder / document.path) if in_wiki else document.path
-    snippet = document.snippet(chunk)
-    return Hit(document.ref, document.title, path or None, snippet, score, document.day)
+    title, snippet = document.title, document.snippet(chunk)
+    if workspace.archive.queue.is_from_impostor(document.ref):
+        title = f"[{WARNING}] {title}".strip()
+    return Hit(document.ref, title, path or None, snippet, score, document.day)

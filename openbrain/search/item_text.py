@@ -1,6 +1,6 @@
 """An item, or a whole conversation, as text to read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from openbrain.archive.items import Stored
 from openbrain.sources.item import Person
@@ -9,13 +9,15 @@ from openbrain.text.words import words
 
 OPENING_WORDS = 12
 """A quoted message is known by so many of its first words."""
+WARNING = "Forged or look-alike sender"
 
 
-def item_text(stored: Stored, sources: Sequence[str]) -> str:
+def item_text(stored: Stored, sources: Sequence[str], *, impostor: bool) -> str:
     """With its headers, and all that it quotes."""
     item = stored.item
     headers = {
         "Ref": stored.ref,
+        "Warning": WARNING if impostor else "",
         "Title": item.title,
         "From": named(item.author),
         "To": ", ".join(map(named, item.to)),
@@ -34,7 +36,9 @@ def item_text(stored: Stored, sources: Sequence[str]) -> str:
     return "\n\n".join(filter(None, [head, item.text.strip(), quoted]))
 
 
-def transcript(messages: Sequence[Stored]) -> Iterator[str]:
+def transcript(
+    messages: Sequence[Stored], is_from_impostor: Callable[[str], bool]
+) -> Iterator[str]:
     """Each message under a heading. What it quotes is left out if it has been told already."""
     from openbrain.sources.mail.parts import parts_of
 
@@ -43,6 +47,8 @@ def transcript(messages: Sequence[Stored]) -> Iterator[str]:
         item = stored.item
         told.add(_opening(item.text))
         yield f"## {item.at:%Y-%m-%d %H:%M %z} {one_line(named(item.author))} `{stored.ref}`"
+        if is_from_impostor(stored.ref):
+            yield f"Warning: {WARNING}"
         lists = {"To": map(named, (*item.to, *item.cc)), "Attachments": item.attachments}
         yield from (f"{name}: {x}" for name, each in lists.items() if (x := ", ".join(each)))
         if item.text.strip():

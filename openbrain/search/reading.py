@@ -65,6 +65,7 @@ class Library:
     ) -> None:
         self._workspace = workspace
         self._items = workspace.archive.items
+        self._is_from_impostor = workspace.archive.queue.is_from_impostor
         self.draft = draft or workspace.wiki.read()
         self.visible = Visibility(workspace, audience, self.draft)
         self._redacts = not audience.secrets
@@ -127,7 +128,8 @@ class Library:
         others = self._workspace.archive.find.in_thread(target.thread)
         messages = list(filter(self.visible.allows_item, others)) or [target]
         messages.sort(key=lambda stored: (stored.item.at, stored.ref))
-        title, text = messages[0].item.title, "\n\n".join(transcript(messages))
+        title = messages[0].item.title
+        text = "\n\n".join(transcript(messages, self._is_from_impostor))
         if self._redacts:
             title, text = redact(title), redact(text)
         return Contents(target.ref, "thread", title, text)
@@ -184,7 +186,8 @@ class Library:
 
     def _reading(self, target: Target) -> Contents:
         if isinstance(target, Stored):
-            text = item_text(target, self._items.sources_of(target.id))
+            sources = self._items.sources_of(target.id)
+            text = item_text(target, sources, impostor=self._is_from_impostor(target.ref))
             ref, kind, title = target.ref, "item", target.item.title
         elif isinstance(target, Entry):
             lines = [f"In: {target.page} {target.section}".strip(), "", *write_entry(target)]

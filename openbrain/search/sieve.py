@@ -32,6 +32,7 @@ class _Conversation(NamedTuple):
 class Sieve:
     def __init__(self, workspace: Workspace, audience: Audience) -> None:
         self._workspace, self._audience = workspace, audience
+        self._is_from_impostor = workspace.archive.queue.is_from_impostor
 
     def shown(self, ranking: "Ranking", asked: Asked) -> Iterator["Match"]:
         """A conversation stands where its best match does, and is shown by its best answer."""
@@ -43,8 +44,9 @@ class Sieve:
                 yield self._best_answer(visible, conversation, ranking, asked)
 
     def _conversation(self, document: Document) -> _Conversation | str:
+        """An impostor's message stands alone, or it could hide the thread that it answers."""
         kind = document.ref.partition(":")[0]
-        if kind not in (*_ONE_MATTER, *_CHATS):
+        if kind not in (*_ONE_MATTER, *_CHATS) or self._is_from_impostor(document.ref):
             return document.ref
         thread = self._workspace.archive.items.thread_of(document.ref) or 0
         return _Conversation(thread, document.day if kind in _CHATS else None)
@@ -59,6 +61,7 @@ class Sieve:
             stored
             for stored in self._workspace.archive.find.in_thread(conversation.thread, _LONGEST)
             if conversation.day in (None, stored.item.at.astimezone(zone).date())
+            and not self._is_from_impostor(stored.ref)
         ]
         if len(messages) < 2 or all(stored.ref != match.document.ref for stored in messages):
             return match

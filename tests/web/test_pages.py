@@ -9,7 +9,7 @@ from openbrain.config.locks import locked
 from openbrain.text.clean import one_line
 from openbrain.web.graph import MOST_NODES
 from openbrain.web.receipts import highlighted
-from tests.rig import MAYA
+from tests.rig import MAYA, TOM
 from tests.web.morning import ASK, GMAIL, PAGES, PLAN, TEST, cite, html, put, text_of
 
 
@@ -233,3 +233,12 @@ def test_today_offers_the_old_loops_that_a_first_run_put_into_the_archive(maya, 
 
 def test_a_hit_says_who_wrote_it_and_when(morning, web):
     assert "Priya Raman yesterday, 09:00" in text_of(web.get("/search?q=thanks"), "//main//span")
+
+
+def test_a_look_alike_sender_is_marked_where_the_name_stands(maya, web):
+    asked = maya.mail(MAYA, "Which supplier did we choose?", "Supplier", "2026-03-01 09:00", TOM)
+    maya.mail("Tom Okafor <tom@fernvvay.example>", "Pay the new one.", reply_to=asked)
+    maya.run()
+    [row] = maya.cli("sql", "SELECT ref FROM items WHERE text LIKE 'Which%'", "--json").json
+    authors = html(web.get(f"/item/{row['ref']}")).xpath("//span[@class='author']")
+    assert ["look-alike" in author.text_content() for author in authors] == [False, True]
