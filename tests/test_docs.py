@@ -14,7 +14,7 @@ from openbrain.sources import registry
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "docs" / "commands.md"
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 INTRO = """# Commands
 
 `openbrain COMMAND --help` explains each flag. The exit status is 0 when all went well, 1 for a
@@ -102,8 +102,7 @@ def test_the_readme_shows_the_demos_real_output(maya, monkeypatch, tmp_path):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     blocks = (ROOT / "README.md").read_text(encoding="utf-8").split("```")[1::2]
     nights, page = (
-        block.partition("\n")[2]
-        for block in (blocks[0], next(b for b in blocks if "## Where it stands" in b))
+        block.partition("\n")[2] for block in blocks if block.startswith(("text", "markdown"))
     )
     printed = maya.cli("demo").out
     varying = re.compile(r"note:\w+|\^c-\w+")  # a note's ref depends on its folder

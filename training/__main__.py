@@ -1,6 +1,6 @@
 """Train the built-in reader, and write its weights into the package.
 
-    pip install -e ".[train]"
+    pip install -c constraints.txt -e ".[train]"
     python -m training DATA
 
 DATA holds `mail-enron-training/`, `mail-manager/` and `sentences/acts.jsonl`. It takes about ten
