@@ -72,11 +72,11 @@ class Ledger:
     def deleted(self, path: str) -> bool:
         return digest(path) in self.all("deleted")
 
-    def strike(self, line: str) -> None:
-        self.set(STRUCK, _line_key(line))
+    def strike(self, path: str, line: str) -> None:
+        self.set(STRUCK, _line_key(path, line))
 
-    def struck(self, line: str) -> bool:
-        return bool(self.all(STRUCK)) and _line_key(line) in self.all(STRUCK)
+    def struck(self, path: str, line: str) -> bool:
+        return bool(self.all(STRUCK)) and _line_key(path, line) in self.all(STRUCK)
 
     def forget(self, name: str) -> None:
         """Leave a tombstone for an item's identity, an address, an entry's id or a quote."""
@@ -91,6 +91,6 @@ def _tombstone(name: str) -> str:
     return digest("tombstone", " ".join(name.casefold().split()), length=16)
 
 
-def _line_key(line: str) -> str:
-    """A line is the same under a newer receipt."""
-    return digest(line.partition(" `")[0].strip())
+def _line_key(path: str, line: str) -> str:
+    """A line is the same under a newer receipt. On another page, it is about something else."""
+    return digest(path, line.partition(" `")[0].strip())

@@ -10,7 +10,7 @@ from openbrain.wiki.lines import ID, read_entry
 from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import Block, Heading, Region, lines_of, parse_blocks
 
-_DELETING_DROPS = ("people/", "projects/")
+_DELETING_DROPS = ("people/", "projects/", "firms/")
 """`today.md` is left out: to clear a line from the day's list is not to give the loop up."""
 _DELETING_STRIKES = (*_DELETING_DROPS, "themes.md")
 """Here a line with a receipt that the owner deletes or rewords is not written again."""
@@ -41,7 +41,7 @@ def take_edits(draft: Draft, opened: WikiPage) -> RegionEdits:
         if page.path.startswith(_DELETING_STRIKES):
             for line in set(_bare(was.lines)) - set(_bare(text.split("\n"))):
                 if line.endswith("`") and not ID.search(line):
-                    draft.ledger.strike(line)
+                    draft.ledger.strike(page.path, line)
         page.set_region(name, was.lines[1:-1])
         if typed:
             page.add_after(page.regions[name], typed)

@@ -37,7 +37,11 @@ def refresh(draft: Draft, people: People) -> None:
         listed = [_person(draft, people, member, refs, path) for member, refs in members.items()]
         open_ = {e.id: e for member in members for e in loops[member] if len(members) <= SMALL}
         mirrors = [line for e in list(open_.values())[:MOST_LOOPS] for line in mirrored(e, path)]
-        sections = under("People", listed) + under("Projects", _projects(draft, members))
+        listed, projects = (
+            [line for line in lines if not draft.ledger.struck(path, line)]
+            for lines in (listed, _projects(draft, members))
+        )
+        sections = under("People", listed) + under("Projects", projects)
         page.set_region(REGION, (sections + under("Open loops", mirrors))[1:])
 
 

@@ -41,7 +41,7 @@ def refresh(workspace: Workspace, draft: Draft, people: People) -> None:
             lines += under(heading, [line for mirror in mirrors for line in mirror])
         typed = any(e.kind is Kind.COMMITMENT and e.live for e in page.entries.values())
         show(page, LOOPS, lines[1:] if lines or typed else ["No loop is open."], REGIONS)
-        kept = [line for line in shared[path] if not draft.ledger.struck(line)]
+        kept = [line for line in shared[path] if not draft.ledger.struck(path, line)]
         show(page, PROJECTS, under("Projects", kept[:MOST_PROJECTS])[1:], REGIONS)
 
 
@@ -102,7 +102,7 @@ def _is_named(draft: Draft, path: str) -> bool:
 
 def _show(draft: Draft, page: WikiPage, regions: dict[str, list[str]]) -> None:
     for name, lines in regions.items():
-        kept = [line for line in lines if not draft.ledger.struck(line)]
+        kept = [line for line in lines if not draft.ledger.struck(page.path, line)]
         show(page, name, under("Last discussed", kept)[1:] if name == DISCUSSED else kept, REGIONS)
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
+from functools import partial
 
 from openbrain.access.trust import Trust, TrustBook
 from openbrain.archive.items import Stored
@@ -45,7 +46,8 @@ class Dossier:
     def __init__(
         self, workspace: Workspace, draft: Draft, project: Project, members: Sequence[Member]
     ) -> None:
-        self._project, self._members, self._ledger = project, members, draft.ledger
+        self._project, self._members = project, members
+        self._struck = partial(draft.ledger.struck, project.path)
         facts = draft.page(project.path).entries.values()
         self._noted = {cited.quote for fact in facts for cited in fact.evidence}
         self._owner, self._people = workspace.settings.owner, People(draft)
@@ -66,7 +68,7 @@ class Dossier:
 
     def sections(self) -> dict[str, list[str]]:
         """Return each section's lines, less those that the owner has deleted."""
-        found = [q for q in self._quotes() if not self._ledger.struck(write_evidence(q.evidence))]
+        found = [q for q in self._quotes() if not self._struck(write_evidence(q.evidence))]
         steps = {stored.ref: step for step, stored in enumerate(self._trusted)}
         telling = [quote for quote in found if quote.worth >= LEAST_WORTH]
         newest = max((quote.evidence.day for quote in found), default=date.min)
@@ -102,7 +104,7 @@ class Dossier:
         }
         room = {PEOPLE: 8, DOCUMENTS: 6, OUTSIDE: 6}
         return {
-            name: [line for line in lines if not self._ledger.struck(line)][: room.get(name, 12)]
+            name: [line for line in lines if not self._struck(line)][: room.get(name, 12)]
             for name, lines in sections.items()
         }
 

@@ -53,6 +53,6 @@ def _unstruck(draft: Draft, lines: list[str]) -> list[str]:
     """Leave out what the owner deleted, and the items under a theme that they deleted."""
     kept, gone = [], False
     for line in lines:
-        gone = gone if line.startswith(" ") else draft.ledger.struck(line)
-        kept += [line] * (not (gone or draft.ledger.struck(line)))
+        gone = gone if line.startswith(" ") else draft.ledger.struck(PAGE, line)
+        kept += [line] * (not (gone or draft.ledger.struck(PAGE, line)))
     return kept
