@@ -85,14 +85,25 @@ class Privacy:
 
     @cached_property
     def marks(self) -> Marks:
-        """With every address on the page of a person who is marked."""
+        """With every address on the page of a person who is marked, or whose page is."""
         marks, draft = Marks(self._private), self._draft
+        for path in self._marked_pages("people/"):
+            marks.add_addresses(texts(meta_of(draft.page(path)).get("addresses")))
         for path in draft.paths if marks.name_people else ():
             if path.startswith("people/"):
                 addresses = texts(meta_of(draft.page(path)).get("addresses"))
                 if marks.cover_person(title_of(draft.page(path)), *addresses):
                     marks.add_addresses(addresses)
         return marks
+
+    def _marked_pages(self, folder: str) -> Iterator[str]:
+        return (p for p in self._draft.paths if p.startswith(folder) and is_marked(self.text_of(p)))
+
+    @cached_property
+    def _threads_of_marked_projects(self) -> set[int]:
+        """A project's page cites only a few of its items, and other ones each week."""
+        keys = map(digest, self._marked_pages("projects/"))
+        return set[int]().union(*map(self._archive.members.threads, keys))
 
     def _of_item_alone(self, stored: Stored) -> str:
         if stored.ref not in self._by_itself:
@@ -119,6 +130,8 @@ class Privacy:
         names = (name for person in item.people for name in (person.name, person.address))
         if marks.cover_person(item.via, *names) or marks.named_in(item.quoted):
             return "a person in it is marked"
+        if stored.thread in self._threads_of_marked_projects:
+            return "its project is marked"
         return "a marked entry or page cites it" if identity in self._cited_identities else ""
 
     def _of_what_it_answers(self, stored: Stored) -> str:

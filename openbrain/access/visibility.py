@@ -11,6 +11,7 @@ from openbrain.access.privacy import NAME_SAMPLE, Privacy
 from openbrain.access.traces import ENTRY_ID, REF, repeats_hidden
 from openbrain.archive.items import Stored
 from openbrain.sources.item import Genre
+from openbrain.text.digest import digest
 from openbrain.text.words import fold
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
@@ -18,6 +19,9 @@ from openbrain.wiki.entries import Entry
 from openbrain.wiki.escape import resolve
 from openbrain.wiki.front_matter import meta_of, texts, title_of
 from openbrain.workspace import Workspace
+
+PROJECT_SAMPLE = 200
+"""How many of a project's items are asked whether its names come from hidden ones."""
 
 _MADE_FROM_ITEMS = ("people/", "firms/", "projects/", "topics/")
 _PAGE_LINK = re.compile(r"\]\(([^\s()<>#:]{1,500}\.md)[#\s)]")
@@ -30,7 +34,7 @@ class Visibility:
     def __init__(self, workspace: Workspace, audience: Audience, draft: Draft) -> None:
         self.audience = audience
         self._draft = draft
-        self._items = workspace.archive.items
+        self._items, self._members = workspace.archive.items, workspace.archive.members
         self._privacy = Privacy(workspace, draft)
         self.allows_page = cache(self._allows_page)
 
@@ -119,7 +123,7 @@ class Visibility:
             return False
         linked = resolve(text, path) if text.endswith(".md") else ""
         pages = filter(self._draft.has_page, (text, linked))
-        return not any(map(self._is_hidden, pages)) and self.allows_words(text, path)
+        return not any(map(self._is_hidden, pages)) and self.allows_words(REF.sub("", text), path)
 
     def _allows_page(self, path: str) -> bool:
         """For its title and its own text. Each entry and generated line must be allowed too."""
@@ -156,11 +160,13 @@ class Visibility:
         return bool(only_entries) and not any(map(self.allows_entry, page.entries.values()))
 
     def _items_behind(self, path: str) -> Iterator[Stored]:
-        """Those that a page cites, and the latest of its person's."""
+        """Those that a page cites, and the latest of its person's or its project's."""
         refs = dict.fromkeys(REF.findall(self._privacy.text_of(path)))
         yield from filter(None, map(self._privacy.item, refs))
         for address in texts(meta_of(self._draft.page(path)).get("addresses")):
             yield from islice(self._items.involving(address), NAME_SAMPLE)
+        members = self._members.of(digest(path)) if path.startswith("projects/") else []
+        yield from filter(None, (self._privacy.item(m.ref) for m in members[:PROJECT_SAMPLE]))
 
     def _hides(self, stored: Stored) -> bool:
         if (allowed := self.audience.sources) is not None:

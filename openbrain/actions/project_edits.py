@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from openbrain.access.audience import OWNER
+from openbrain.access.audience import OWNER, PUBLIC
+from openbrain.access.visibility import Visibility
 from openbrain.actions.editing import editing
 from openbrain.actions.projects import named
-from openbrain.archive.items import Stored
+from openbrain.archive.items import Stored, identity_of
 from openbrain.errors import UsageError
 from openbrain.search.reading import Library
 from openbrain.text.clean import one_line
@@ -23,6 +24,7 @@ from openbrain.views.projects.definitions import (
 from openbrain.views.projects.filing import follow, settled
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
+from openbrain.wiki.ledger import HIDDEN
 from openbrain.wiki.page import WikiPage
 from openbrain.wiki.regions import retitle, typed_lines
 from openbrain.workspace import Workspace
@@ -56,7 +58,8 @@ def merge(workspace: Workspace, name: str, into: str) -> str:
         raise UsageError(f"Both names mean {going.title}.", "Name two projects.")
     with editing(workspace, "Merge two projects") as draft:
         old, page = _page(draft, going), _page(draft, staying)
-        if old.private != page.private:
+        hidden = [each for each in (old, page) if _is_hidden(workspace, draft, each)]
+        if old.private != page.private or (len(hidden) == 1 and typed_lines(hidden[0])):
             raise UsageError("Only one of the two is private.", "Mark both, or neither.")
         _extend(page, "aliases", (*parts_of_title(going.title), *going.aliases))
         _extend(page, "includes", going.includes)
@@ -104,9 +107,13 @@ def dismiss(workspace: Workspace, name: str) -> str:
     with editing(workspace, "Dismiss a project") as draft:
         page, heir = _page(draft, project), None
         if page.entries or typed_lines(page) or page.private:
+            hidden = _is_hidden(workspace, draft, page)
             heir = draft.page(_free_path(draft, "notes", project.title), project.title)
-            if page.private:
+            if hidden:
                 heir.set_meta(private="true")
+        for member in workspace.archive.members.of(project.key) if page.private else ():
+            if stored := workspace.archive.items.by_id(member.id):
+                draft.ledger.set(HIDDEN, identity_of(stored.item.kind, stored.item.key))
         _remove(draft, page, heir)
     return project.path
 
@@ -145,6 +152,11 @@ def _page(draft: Draft, project: Project) -> WikiPage:
     if problem := draft.problems.get(project.path):
         raise problem
     return draft.page(project.path)
+
+
+def _is_hidden(workspace: Workspace, draft: Draft, page: WikiPage) -> bool:
+    """Whether it is marked, or is kept from agents for the items that it rests on."""
+    return not Visibility(workspace, PUBLIC, draft).allows_page(page.path)
 
 
 def _checked(draft: Draft, typed: str, but: Project | None = None) -> str:
