@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from openbrain.archive import Archive
-from openbrain.forget.unfounded import unfounded_pages
+from openbrain.forget.unfounded import former_pages, unfounded_aliases, unfounded_pages
 from openbrain.sources.item import Genre, Item, Origin
 from openbrain.text.digest import digest
 from openbrain.text.words import keywords
@@ -56,7 +56,11 @@ def survey(workspace: Workspace, draft: Draft, before: Ledger) -> Removal:
     _survey_items(workspace, draft, removal, openings)
     _survey_copies(workspace.archive, draft.ledger, removal, openings)
     unfounded = unfounded_pages(workspace.archive, draft, removal.items, removal.strangers)
+    for alias in list(unfounded_aliases(workspace.archive, draft, removal.items)):
+        draft.ledger.forget(alias)
     _survey_wiki(draft, before, removal, unfounded | _named_by_facts(workspace, draft, removal))
+    for path in list(former_pages(workspace.wiki.git, draft)):
+        tombstones.forget_page(draft.ledger, path)
     _survey_refusals(workspace.archive, draft.ledger, removal)
     return removal
 
@@ -178,7 +182,9 @@ def _survey_wiki(draft: Draft, before: Ledger, removal: Removal, unfounded: set[
 def _is_spent(was: WikiPage, left: WikiPage, removal: Removal, unfounded: set[str]) -> bool:
     """Its very name came from what goes, and the owner has written nothing on it."""
     folders = ("people/", "firms/", "projects/", "topics/")
-    if layout.is_listing(was.path) or not was.path.startswith(folders):
+    # A dismissed project's facts lie in `notes/`, under its name.
+    dismissed = was.path.startswith("notes/") and all(e.evidence for e in was.entries.values())
+    if layout.is_listing(was.path) or not (dismissed or was.path.startswith(folders)):
         return False
     if left.entries or any(line.strip() and line[0] != "#" for line in left.prose.split("\n")):
         return False

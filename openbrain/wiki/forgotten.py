@@ -19,6 +19,7 @@ from openbrain.text.words import keywords, words
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Evidence, Kind, answer_id, entry_id
 from openbrain.wiki.escape import resolve
+from openbrain.wiki.front_matter import meta_of, texts
 from openbrain.wiki.ledger import FORGOT, Ledger
 from openbrain.wiki.lines import ID, write_entry
 from openbrain.wiki.page import WikiPage, revision_of
@@ -61,6 +62,11 @@ def content_of(item: Item) -> str:
 def names_of_quote(ref: str, quote: str) -> tuple[str, str]:
     """The tombstones of a sentence in one item, and in any document of its kind."""
     return f"{ref} {quote}", f"{ref.partition(':')[0]} {quote}"
+
+
+def alias_on(path: str, alias: str) -> str:
+    """The tombstone of a name that a project had from forgotten items alone."""
+    return f"alias {path} {alias}"
 
 
 def addresses_of(page: WikiPage) -> tuple[str, ...]:
@@ -209,6 +215,9 @@ def _page_left(page: WikiPage, ledger: Ledger, gone: Gone) -> str:
             page.remove(entry.id)
         elif left != entry:
             page.put(left)
+    aliases = texts(meta_of(page).get("aliases")) if page.path.startswith("projects/") else []
+    if (kept := [a for a in aliases if not ledger.forgotten(alias_on(page.path, a))]) != aliases:
+        page.set_meta(aliases=kept)
     for name, region in page.regions.items():
         page.set_region(name, list(_mirrors_left(page.path, region, ledger, gone)))
     page.blocks[:] = [block for block in page.blocks if not _cites(block, ledger)]

@@ -20,6 +20,10 @@ CLEARED = "cleared"
 """By ref, the marks under which the machine that holds an item found it public."""
 STRUCK = "struck"
 """The generated lines that the owner deleted or reworded, which are not written again."""
+NAMED = "project"
+"""Each name that a project has had, with that project's key."""
+FOUND = "found-project"
+"""Each project and name that came from items, and not from the owner."""
 
 
 class Ledger:

@@ -12,13 +12,10 @@ from openbrain.views.terms import BREAK, terms
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.front_matter import meta_of, texts, title_of
+from openbrain.wiki.ledger import NAMED
 from openbrain.wiki.page import WikiPage
 
 FOLDER = "projects/"
-NAMED = "project"
-"""The ledger's record of each name that a project has had, with that project's key."""
-FOUND = "found-project"
-"""The ledger's record of each project and name that came from items, and not from the owner."""
 MOST_WORDS = 6
 """Of a title."""
 

@@ -7,7 +7,6 @@ from openbrain.text.digest import digest
 from openbrain.views.projects import discovery
 from openbrain.views.projects.conversations import Conversation, Name
 from openbrain.views.projects.definitions import (
-    FOUND,
     Project,
     name_key,
     parts_of_title,
@@ -22,6 +21,7 @@ from openbrain.views.sketches import Arrival
 from openbrain.views.terms import GENERAL
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
+from openbrain.wiki.ledger import FOUND
 from openbrain.workspace import Workspace
 
 MOST_WINDOWS = 6
