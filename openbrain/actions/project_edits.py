@@ -1,6 +1,8 @@
 """The owner's say over projects. Each verb edits front matter, which the owner may also type."""
 
+import uuid
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from openbrain.access.audience import OWNER, PUBLIC
@@ -14,7 +16,6 @@ from openbrain.text.clean import one_line
 from openbrain.text.digest import digest
 from openbrain.text.words import words
 from openbrain.views.projects.definitions import (
-    FOUND,
     MOST_WORDS,
     Project,
     name_key,
@@ -24,7 +25,8 @@ from openbrain.views.projects.definitions import (
 from openbrain.views.projects.filing import follow, settled
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.ledger import HIDDEN
+from openbrain.wiki.history import PROJECT_COMMAND
+from openbrain.wiki.ledger import FOUND, HIDDEN
 from openbrain.wiki.page import WikiPage
 from openbrain.wiki.regions import retitle, typed_lines
 from openbrain.workspace import Workspace
@@ -34,7 +36,7 @@ LONGEST_TITLE = 80
 
 def create(workspace: Workspace, title: str, aliases: Sequence[str] = ()) -> str:
     """Start a project, and file under it what goes by its title or aliases. Returns its page."""
-    with editing(workspace, "Create a project") as draft:
+    with _editing(workspace, "Create a project") as draft:
         page = _new_page(draft, title)
         _extend(page, "aliases", (one_line(alias) for alias in aliases))
     return page.path
@@ -43,7 +45,7 @@ def create(workspace: Workspace, title: str, aliases: Sequence[str] = ()) -> str
 def rename(workspace: Workspace, name: str, title: str) -> str:
     """The page keeps its path, so links hold, and its old title as an alias."""
     project = _find(workspace, name)
-    with editing(workspace, "Rename a project") as draft:
+    with _editing(workspace, "Rename a project") as draft:
         page = _page(draft, project)
         retitle(page, _checked(draft, title, but=project))
         _extend(page, "aliases", parts_of_title(project.title))
@@ -56,7 +58,7 @@ def merge(workspace: Workspace, name: str, into: str) -> str:
     going, staying = _find(workspace, name), _find(workspace, into)
     if going == staying:
         raise UsageError(f"Both names mean {going.title}.", "Name two projects.")
-    with editing(workspace, "Merge two projects") as draft:
+    with _editing(workspace, "Merge two projects") as draft:
         old, page = _page(draft, going), _page(draft, staying)
         hidden = [each for each in (old, page) if _is_hidden(workspace, draft, each)]
         if old.private != page.private or (len(hidden) == 1 and typed_lines(hidden[0])):
@@ -78,7 +80,7 @@ def split(workspace: Workspace, name: str, title: str, refs: Sequence[str] = ())
     """Make a new project of these threads, and of those that go by the new title."""
     project, items = _find(workspace, name), [_item(workspace, ref) for ref in refs]
     archive = workspace.archive
-    with editing(workspace, "Split a project") as draft:
+    with _editing(workspace, "Split a project") as draft:
         old, new = _page(draft, project), _new_page(draft, title)
         if old.private:
             new.set_meta(private="true")
@@ -87,6 +89,7 @@ def split(workspace: Workspace, name: str, title: str, refs: Sequence[str] = ())
         if len(kept) < len(project.aliases):
             old.set_meta(aliases=kept)
         _extend(new, "includes", (stored.ref for stored in items))
+        shared = archive.members.threads(project.key)
         follow(workspace, draft)
         members = archive.members.of(given.key)
         if not members:
@@ -94,7 +97,6 @@ def split(workspace: Workspace, name: str, title: str, refs: Sequence[str] = ())
                 f"No thread goes by {given.title!r}.",
                 f"Name the threads too: `openbrain project threads {project.path}` lists them.",
             )
-        shared = archive.members.threads(project.key)
         firsts = {member.thread: member.ref for member in members if member.thread in shared}
         for ref in firsts.values():
             _release(workspace, old, ref)
@@ -104,7 +106,7 @@ def split(workspace: Workspace, name: str, title: str, refs: Sequence[str] = ())
 def dismiss(workspace: Workspace, name: str) -> str:
     """Remove a project for good. Its items stay, and anything noted on it moves to `notes/`."""
     project = _find(workspace, name)
-    with editing(workspace, "Dismiss a project") as draft:
+    with _editing(workspace, "Dismiss a project") as draft:
         page, heir = _page(draft, project), None
         if page.entries or typed_lines(page) or page.private:
             hidden = _is_hidden(workspace, draft, page)
@@ -122,7 +124,7 @@ def move(workspace: Workspace, ref: str, to: str | None) -> str:
     """Put an item's thread in one project, or in none. Returns that project's page, if any."""
     stored, target = _item(workspace, ref), _find(workspace, to) if to else None
     archive = workspace.archive
-    with editing(workspace, "Move a thread") as draft:
+    with _editing(workspace, "Move a thread") as draft:
         holders = {key for _, key in archive.members.of_threads([stored.thread])}
         for project in projects_in(draft):
             if target and project.key == target.key:
@@ -133,6 +135,10 @@ def move(workspace: Workspace, ref: str, to: str | None) -> str:
             elif project.key in holders:
                 _release(workspace, _page(draft, project), stored.ref)
     return target.path if target else ""
+
+
+def _editing(workspace: Workspace, summary: str) -> AbstractContextManager[Draft]:
+    return editing(workspace, summary, action=PROJECT_COMMAND + uuid.uuid4().hex[:12])
 
 
 def _find(workspace: Workspace, name: str) -> Project:

@@ -97,4 +97,4 @@ def _logged(workspace: Workspace, action: history.Action) -> Logged | None:
 
 def _pages_written(workspace: Workspace, action: history.Action) -> list[Changed]:
     paths = history.pages_written(workspace.wiki.git, action)
-    return [Changed("wrote", path, "a page", None, None) for path in paths]
+    return [Changed("wrote", path, path, None, None) for path in paths]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from openbrain.wiki import agent_pages, files, layout, ledger
+from openbrain.wiki import agent_pages, files, layout, ledger, page_undo
 from openbrain.wiki.draft import Change, Draft
 from openbrain.wiki.entries import Entry, Status
 from openbrain.wiki.forgotten import entry_left
@@ -18,6 +18,8 @@ HAND_EDIT, FILING = "Edit by hand", "File the hand edits"
 """The subjects of the commit that holds the owner's very bytes, and of the one that follows."""
 RUN, COMMAND, FORGET = "run-", "command-", "forget-"
 """How the name of each kind of action starts."""
+PROJECT_COMMAND = f"{COMMAND}project-"
+"""Of a command that changes what a project is, which its page says and no entry does."""
 IDLE = "idle command"
 """The archive's note that the last command changed no entry, which git cannot show."""
 
@@ -64,14 +66,17 @@ def changes_in(git: WikiGit, action: Action) -> list[Change]:
 
 def reverse(git: WikiGit, action: Action, draft: Draft) -> None:
     """Take back the action entry by entry. Whatever was changed since then stays."""
+    whole_pages = action.name.startswith(PROJECT_COMMAND)
     for commit in action.commits:
+        if whole_pages:
+            page_undo.bring_back(git, commit, draft)
         for name, change in _changes(git, [commit], draft.ledger):
             entry = merged(change.after, draft.get(name), change.before)
             if entry:
                 draft.put(layout.filed(entry))
             else:
                 draft.remove(name)
-        _remove_empty_pages(git, commit, draft)
+        (page_undo.take_back if whole_pages else _remove_empty_pages)(git, commit, draft)
         _restore_agent_pages(git, action, draft)
         names = (f"{commit}^:{ledger.PATH}", f"{commit}:{ledger.PATH}")
         before, after = (ledger.Ledger(text or "").all("edited") for text in git.read(names))
@@ -80,7 +85,9 @@ def reverse(git: WikiGit, action: Action, draft: Draft) -> None:
 
 
 def pages_written(git: WikiGit, action: Action) -> list[str]:
-    """List the pages that an agent wrote in this command."""
+    """List the pages that an agent wrote in this command, or that a project's verb changed."""
+    if action.name.startswith(PROJECT_COMMAND):
+        return list(page_undo.reshaped(git, action.commits[0]))
     if not action.summary.endswith(f": {agent_pages.WRITING}"):
         return []
     changed = ("diff-tree", "-r", "-z", "--name-only", "--no-commit-id", action.commits[0])
@@ -91,7 +98,7 @@ def _restore_agent_pages(git: WikiGit, action: Action, draft: Draft) -> None:
     for path in pages_written(git, action):
         if draft.has_page(path) and agent_pages.is_as_written(draft.page(path)):
             private = draft.page(path).private
-            if before := git.read([f"{action.commits[0]}^:{path}"])[0]:
+            if before := page_undo.text_before(git, action.commits[0], path, draft):
                 draft.reload(path, before)
                 if private:
                     draft.page(path).set_meta(private="true")
