@@ -172,12 +172,12 @@ class Brain:
         with self._open() as workspace:
             return people(workspace, OWNER)
 
-    def questions(self, *, all: bool = False) -> list[loops.Question]:
+    def questions(self, *, all: bool = False) -> list[loops.OpenQuestion]:
         """The active ones, or with `all` the answered and stale ones too."""
         with self._open() as workspace:
             return loops.questions(workspace, OWNER, all=all)
 
-    def answer(self, id: str, text: str) -> loops.Question:
+    def answer(self, id: str, text: str) -> loops.OpenQuestion:
         with self._open() as workspace:
             return loops.answer(workspace, id, text)
 

@@ -9,6 +9,7 @@ from openbrain.access.audience import Audience
 from openbrain.access.visibility import Visibility
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.sources.item import Genre, Item
+from openbrain.text.calendar_words import in_words
 from openbrain.text.clean import one_line, shorten
 from openbrain.wiki.entries import Direction, Entry, Evidence, Kind, Status
 from openbrain.wiki.people import OWNER, People
@@ -77,7 +78,7 @@ def _to_quote(entry: Entry, seen: list[Evidence]) -> Evidence | None:
 
 def _quotation(cited: Evidence) -> str:
     who = "I" if cited.author == OWNER else "you"
-    return f"On {_in_words(cited.day)} {who} wrote:\n\n> {cited.quote}"
+    return f"On {in_words(cited.day)} {who} wrote:\n\n> {cited.quote}"
 
 
 def _message(entry: Entry, today: date, *, quoted: bool) -> str:
@@ -89,12 +90,12 @@ def _message(entry: Entry, today: date, *, quoted: bool) -> str:
     if entry.direction is Direction.I_OWE:
         if entry.kind is Kind.REPLY:
             return f"{about}[Your answer]"
-        by = _in_words(entry.due) if entry.due and not late else "[day]"
+        by = in_words(entry.due) if entry.due and not late else "[day]"
         sorry = "Sorry that this is late. " if late else ""
         return f"{about}{sorry}I am on it, and will get back to you by {by}."
     if entry.kind is Kind.REPLY:
         return f"{about}Have you had a chance to think about this?"
-    when = f"It {'was' if late else 'is'} due on {_in_words(entry.due)}. " if entry.due else ""
+    when = f"It {'was' if late else 'is'} due on {in_words(entry.due)}. " if entry.due else ""
     return f"{about}{when}Could you let me know where it stands?"
 
 
@@ -105,7 +106,3 @@ def _first_name(name: str) -> str:
     parts = (part for part in (given or surname).split() if not part.endswith("."))
     first = next(parts, "")
     return "" if "@" in first or len(first) < 2 else first
-
-
-def _in_words(day: date) -> str:
-    return f"{day:%A} {day.day} {day:%B}"

@@ -85,7 +85,7 @@ class DescribedFind(Booking):
 
 
 @dataclass(frozen=True)
-class Question:
+class OpenQuestion:
     id: str
     text: str
     status: str
@@ -98,7 +98,7 @@ class Question:
     """What raised it, and what answered it."""
 
 
-Described = Commitment | AwaitedReply | Question | Booking
+Described = Commitment | AwaitedReply | OpenQuestion | Booking
 
 
 def commitments(workspace: Workspace, audience: Audience, *, all: bool = False) -> list[Commitment]:
@@ -106,7 +106,7 @@ def commitments(workspace: Workspace, audience: Audience, *, all: bool = False) 
     return [commitment(workspace, entry) for entry in entries if all or entry.live]
 
 
-def questions(workspace: Workspace, audience: Audience, *, all: bool = False) -> list[Question]:
+def questions(workspace: Workspace, audience: Audience, *, all: bool = False) -> list[OpenQuestion]:
     entries = _listed(workspace, audience, layout.QUESTIONS, Kind.QUESTION, all=all)
     return [question(workspace, entry) for entry in entries if all or is_active(entry)]
 
@@ -161,7 +161,7 @@ def _listed(
     return list(filter(visible.allows_entry, draft.entries(kind, archived=all)))
 
 
-def answer(workspace: Workspace, prefix: str, text: str) -> Question:
+def answer(workspace: Workspace, prefix: str, text: str) -> OpenQuestion:
     if not 0 < len(one_line(text)) <= LONGEST_ANSWER:
         raise UsageError(
             f"An answer has 1 to {LONGEST_ANSWER:,} characters.", "Nothing was changed."
@@ -204,11 +204,11 @@ def commitment(workspace: Workspace, entry: Entry) -> Commitment:
     )
 
 
-def question(workspace: Workspace, entry: Entry) -> Question:
+def question(workspace: Workspace, entry: Entry) -> OpenQuestion:
     waiting = "active" if is_active(entry) else "stale"
     status = "answered" if entry.answer else waiting
     leads, evidence = (_receipts(workspace, cited) for cited in (entry.leads, entry.evidence))
-    return Question(
+    return OpenQuestion(
         entry.id, entry.text, status, entry.answer or None, entry.why or None, leads, evidence
     )
 

@@ -9,6 +9,7 @@ from openbrain.access.audience import OWNER
 from openbrain.actions.memory import recall
 from openbrain.archive.items import Stored
 from openbrain.search.contents import own_text
+from openbrain.text.calendar_words import in_words
 from openbrain.text.clean import one_line, shorten
 from openbrain.text.redact import redact
 from openbrain.text.words import keywords
@@ -122,4 +123,4 @@ def _entry_text(entry: Entry) -> str:
 
 def _spelled(day: date) -> str:
     """In words and in figures, since the check looks for whichever the answer uses."""
-    return f"{day:%A} {day.day} {day:%B} ({day})"
+    return f"{in_words(day)} ({day})"

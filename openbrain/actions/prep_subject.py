@@ -9,6 +9,7 @@ from typing import Literal
 from openbrain.actions.lookup import page_named
 from openbrain.errors import OpenBrainError
 from openbrain.search.reading import Library, NotFound
+from openbrain.text.calendar_words import in_words
 from openbrain.text.words import bare_words
 from openbrain.views.meetings import CROWD, Meeting, meetings
 from openbrain.views.projects.definitions import projects_in
@@ -98,7 +99,7 @@ def _coming(workspace: Workspace, library: Library) -> Iterator[tuple[str, Meeti
         found = meetings(workspace, library.draft, (), library.visible, day)
         for meeting in sorted(found, key=lambda each: not each.time):
             if ahead or not meeting.time or max(meeting.time.split("-")) >= f"{now:%H:%M}":
-                yield f"{day:%A} {day.day} {day:%B} {meeting.time}".strip(), meeting
+                yield f"{in_words(day)} {meeting.time}".strip(), meeting
 
 
 def _meeting(when: str, meeting: Meeting) -> PrepSubject:

@@ -11,10 +11,6 @@ def uses_model(model: Model) -> bool:
     return registry.reader_kind(model).uses_model
 
 
-def reader_title(model: Model) -> str:
-    return registry.reader_kind(model).title
-
-
 def reader_disclosure(model: Model) -> str:
     """Where a reader that uses no model sends the owner's text, in its author's words."""
     kind = registry.reader_kind(model)

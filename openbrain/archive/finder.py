@@ -43,10 +43,6 @@ class Finder:
         """Yield the current version of each item in the thread."""
         return select(self._db, "thread = ? AND current LIMIT ?", thread, most)
 
-    def rest_of_thread(self, stored: Stored) -> Iterator[Stored]:
-        """Yield every other version in the item's thread, replaced ones too."""
-        return select(self._db, "thread = ? AND id != ?", stored.thread, stored.id)
-
     def earlier_in_thread(self, thread: int, before: datetime, most: int) -> Iterator[Stored]:
         """Yield the last items of the thread before a time, newest first."""
         sql = """SELECT id FROM items WHERE thread = ? AND current AND NOT trashed AND at < ?

@@ -30,13 +30,13 @@ MOST_CITED = 4
 LONGEST_SENTENCE = 400
 
 
-class CitedSentence(BaseModel):
+class SummarySentence(BaseModel):
     cite: list[int]
     text: str
 
 
 class PageSummary(BaseModel):
-    sentences: list[CitedSentence] = []
+    sentences: list[SummarySentence] = []
 
 
 def write(workspace: Workspace, chat: Chat, action: str = "") -> None:

@@ -1,5 +1,12 @@
 """The names of months, weekdays and small numbers in English, German, French and Spanish."""
 
+from datetime import date
+
+
+def in_words(day: date) -> str:
+    """Return a day as "Tuesday 3 March"."""
+    return f"{day:%A} {day.day} {day:%B}"
+
 
 def _numbered(first: int, *spellings: str) -> dict[str, int]:
     return {word: n for n, words in enumerate(spellings, first) for word in words.split()}

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from openbrain.text.calendar_words import in_words
 from openbrain.text.plural import count
 from openbrain.views.agenda import Agenda
 from openbrain.views.meetings import Meeting
@@ -107,7 +108,7 @@ def meeting_line(meeting: Meeting) -> str:
 
 def day_line(agenda: Agenda) -> str:
     day = agenda.day
-    return f"{day:%A} {day.day} {day:%B %Y}"
+    return f"{in_words(day)} {day.year}"
 
 
 def all_clear(agenda: Agenda) -> str:

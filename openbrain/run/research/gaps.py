@@ -9,6 +9,7 @@ from openbrain.access.trust import Trust
 from openbrain.checker.case import evidence_from
 from openbrain.checker.duplicates import restates
 from openbrain.run.consolidate.correspondents import correspondents
+from openbrain.text.calendar_words import in_words
 from openbrain.text.clean import shorten
 from openbrain.text.digest import digest
 from openbrain.text.sentences import split
@@ -115,7 +116,8 @@ def _dates(_workspace: Workspace, draft: Draft) -> Iterator[OpenGap]:
             yield OpenGap(
                 Gap.DATE,
                 (a.id, b.id),
-                f"Which date holds for “{shorten(a.text, 120)}”: {_day(early)} or {_day(late)}?",
+                f"Which date holds for “{shorten(a.text, 120)}”: "
+                f"{in_words(early)} or {in_words(late)}?",
                 "It is listed twice. Your answer keeps one entry, with that date.",
                 (a.evidence[-1], b.evidence[-1]),
             )
@@ -154,7 +156,7 @@ def _silent_projects(workspace: Workspace, draft: Draft) -> Iterator[OpenGap]:
                 Gap.OVER,
                 (digest(project.path), *(loop.id for loop in loops)),
                 f"Is {shorten(project.title, 80)} over?",
-                f"There is no news since {_day(day)}. A yes drops {counted}.",
+                f"There is no news since {in_words(day)}. A yes drops {counted}.",
                 tuple(loop.evidence[0] for loop in loops[:3]),
                 page=project.path,
             )
@@ -194,7 +196,3 @@ def _is_placed(page: WikiPage) -> bool:
 
 def _who(entry: Entry) -> str:
     return entry.party.address or entry.party.name if entry.party else ""
-
-
-def _day(day: date) -> str:
-    return f"{day:%A} {day.day} {day:%B}"

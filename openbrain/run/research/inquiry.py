@@ -10,7 +10,7 @@ from openbrain.readers.batch import Batch, Passage, Sentence
 from openbrain.readers.proposals import Answer
 from openbrain.readers.rendering import header
 from openbrain.run.explore import guiding
-from openbrain.run.research.leads import LONGEST_READ, Excerpt, LeadFinder
+from openbrain.run.research.leads import LONGEST_READ, LeadFinder, PossibleLead
 from openbrain.run.research.public import PublicSearch
 from openbrain.text.clean import shorten
 from openbrain.text.sentences import split
@@ -45,7 +45,7 @@ class Inquiry:
         self._web = web
         self._own_words = guiding([question], public=True) if web.indexes else []
         self._passages: list[Passage] = []
-        self._lines: dict[int, tuple[Excerpt, str]] = {}
+        self._lines: dict[int, tuple[PossibleLead, str]] = {}
 
     def opening(self) -> str:
         settings, question = self._workspace.settings, self._question
@@ -58,7 +58,7 @@ class Inquiry:
         ]
         return "\n".join(filter(None, lines))
 
-    def show(self, excerpts: Iterable[Excerpt], room: int) -> str:
+    def show(self, excerpts: Iterable[PossibleLead], room: int) -> str:
         """Number each passage and the sentences around it, as far as `room` tokens allow."""
         shown = []
         for excerpt in excerpts:
@@ -71,7 +71,7 @@ class Inquiry:
                 shown.append(self._add(excerpt, said))
         return "\n".join(shown) or "Nothing new was found."
 
-    def use_tools(self, step: ResearchStep) -> list[Excerpt]:
+    def use_tools(self, step: ResearchStep) -> list[PossibleLead]:
         """What the step's tools find, with the best of each first."""
         finder, question, find = self._finder, self._question, self._workspace.archive.find
         found = [finder.excerpts(question, q[:200]) for q in step.search[:3] if words(q)]
@@ -103,7 +103,7 @@ class Inquiry:
     def is_quoted(self, numbers: Sequence[int]) -> bool:
         return any(self._lines[number][0].quoted for number in numbers if number in self._lines)
 
-    def _add(self, excerpt: Excerpt, said: list[str]) -> str:
+    def _add(self, excerpt: PossibleLead, said: list[str]) -> str:
         stored, voice = excerpt.stored, excerpt.voice
         sentences = tuple(Sentence(n, text) for n, text in enumerate(said, len(self._lines) + 1))
         self._lines |= {sentence.number: (excerpt, sentence.text) for sentence in sentences}
@@ -136,7 +136,7 @@ class Inquiry:
         return []
 
 
-def _around(excerpt: Excerpt) -> list[str]:
+def _around(excerpt: PossibleLead) -> list[str]:
     sentences = split(excerpt.voice.text[:LONGEST_READ])
     starts = (n for n, sentence in enumerate(sentences) if excerpt.text.startswith(sentence))
     at = max(starts, key=lambda n: len(sentences[n]), default=0)

@@ -40,7 +40,7 @@ RUNNER_UP = 0.8
 
 
 @dataclass(frozen=True)
-class Excerpt:
+class PossibleLead:
     """One or two sentences of an item."""
 
     stored: Stored
@@ -70,7 +70,7 @@ class LeadFinder:
     def __init__(self, workspace: Workspace, book: TrustBook) -> None:
         self._workspace, self._book = workspace, book
 
-    def excerpts(self, question: Entry, query: str = "", after: int = 0) -> list[Excerpt]:
+    def excerpts(self, question: Entry, query: str = "", after: int = 0) -> list[PossibleLead]:
         """The best passage of each item that `query` finds, best first.
 
         `after` is the id of the last item that need not be looked at again.
@@ -81,7 +81,7 @@ class LeadFinder:
 
     def best_of(
         self, items: Iterable[Stored], question: Entry, query: str, *, every: bool = False
-    ) -> list[Excerpt]:
+    ) -> list[PossibleLead]:
         """With `every`, an item gives a passage even if it has none of the query's words."""
         trusted = [(s, t) for s in items if (t := self._book.of(s.item)) is not Trust.IMPOSTOR]
         if not trusted:
@@ -101,7 +101,7 @@ class LeadFinder:
                 replace(excerpt, score=(1 - MEANING) * excerpt.score + MEANING * meaning)
                 for excerpt, meaning in zip(found, meanings, strict=True)
             ]
-        best, taken = dict[str, Excerpt](), set[str]()
+        best, taken = dict[str, PossibleLead](), set[str]()
         for excerpt in sorted(found, key=_rank):
             if excerpt.stored.ref not in taken:
                 taken.add(excerpt.stored.ref)
@@ -109,7 +109,7 @@ class LeadFinder:
                 best.setdefault(first_hand.stored.ref, first_hand)
         return list(best.values())
 
-    def _original(self, excerpt: Excerpt, others: list[Stored]) -> Excerpt:
+    def _original(self, excerpt: PossibleLead, others: list[Stored]) -> PossibleLead:
         """The same words in the item that a quotation is of, if that is stored."""
         if not excerpt.quoted or len(excerpt.text) < SHORTEST_TRACED:
             return excerpt
@@ -132,10 +132,10 @@ class LeadFinder:
         return [stored for stored in found if stored and stored.current and not stored.trashed]
 
 
-def leads_among(excerpts: list[Excerpt]) -> list[Excerpt]:
+def leads_among(excerpts: list[PossibleLead]) -> list[PossibleLead]:
     """The few that are good enough to show the owner, without copies of one passage."""
     fitting = [excerpt for excerpt in excerpts if excerpt.fits and excerpt.score >= ENOUGH]
-    leads: list[Excerpt] = []
+    leads: list[PossibleLead] = []
     for excerpt in sorted(fitting, key=_rank):
         close = not leads or excerpt.score >= RUNNER_UP * leads[0].score
         twin = next((lead for lead in leads if likeness(lead.text, excerpt.text) > 0.5), None)
@@ -146,20 +146,20 @@ def leads_among(excerpts: list[Excerpt]) -> list[Excerpt]:
     return leads[:MOST_LEADS]
 
 
-def _in_context(excerpt: Excerpt) -> str:
+def _in_context(excerpt: PossibleLead) -> str:
     """The passage under its subject. A short reply also needs what it answers."""
     voice = excerpt.voice
     answering = voice.answering if len(voice.text) < ANSWERED else ""
     return "\n".join([excerpt.stored.item.title, excerpt.text, answering[:120]])
 
 
-def _rank(excerpt: Excerpt) -> tuple[bool, float, float]:
+def _rank(excerpt: PossibleLead) -> tuple[bool, float, float]:
     return not excerpt.fits, -round(excerpt.score, 3), -excerpt.stored.item.at.timestamp()
 
 
 def _best_by_words(
     stored: Stored, trust: Trust, question: Entry, weights: dict[str, float]
-) -> list[Excerpt]:
+) -> list[PossibleLead]:
     item, total = stored.item, sum(weights.values()) or 1
     voices = [(voice, split(voice.text[:LONGEST_READ])) for voice in voices_in(item)]
     anywhere = frozenset[str]().union(
@@ -170,7 +170,7 @@ def _best_by_words(
     named = len(names - anywhere) <= len(names) // 3
     asking = {cited.quote for cited in question.evidence}
 
-    def excerpt(text: str, around: frozenset[str], voice: Voice) -> Excerpt:
+    def excerpt(text: str, around: frozenset[str], voice: Voice) -> PossibleLead:
         header = keywords(voice.header)
         places = ((keywords(text), 1), (header, IN_HEADER), (around, NEARBY), (anywhere, ELSEWHERE))
         score = sum(
@@ -180,7 +180,7 @@ def _best_by_words(
         # Of two that say as much, the shorter is the better, and the original beats a quotation.
         score *= (1 - len(text) / 10_000) * (0.93 if voice.quoted_from else 1) / total
         fits = named and could_answer(question.text, text)
-        return Excerpt(stored, trust, text, voice, score, fits)
+        return PossibleLead(stored, trust, text, voice, score, fits)
 
     found = [
         excerpt(text, around | keywords(voice.answering if place < 3 else ""), voice)
