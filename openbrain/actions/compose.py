@@ -105,6 +105,8 @@ def _party(workspace: Workspace, draft: Draft, typed: str) -> Party:
     """The person whom an address or a name stands for, among the pages and then the contacts."""
     if len(who := one_line(typed)) > LONGEST_NAME:
         raise UsageError(f"A name has at most {LONGEST_NAME} characters.", "Nothing was changed.")
+    if len(set(re.findall(r"[^\s<>,;\"]+@[^\s<>,;\"]+", who.lower()))) > 1:
+        raise UsageError(f"{who!r} names several people.", "Give one, and add a loop for each.")
     people, contacts = People(draft), workspace.archive.people.contacts()
     name, address = parseaddr(who) if re.search(r"\S@\S", who) else (who, "")
     if address := address.lower():

@@ -77,7 +77,13 @@ def test_an_added_loop_finds_its_person_and_an_edit_moves_it(maya):
 
 
 @pytest.mark.parametrize(
-    "typed", [[" "], ["A", "--due", "soonish"], ["A", "--to", "Ann", "--from", "Bo"]]
+    "typed",
+    [
+        [" "],
+        ["A", "--due", "soonish"],
+        ["A", "--to", "Ann", "--from", "Bo"],
+        ["A", "--to", "a@x.example, b@x.example"],
+    ],
 )
 def test_a_bad_loop_is_refused(maya, typed):
     assert maya.cli("add", *typed).code == 2 and maya.brain.commitments() == []
