@@ -275,3 +275,17 @@ def test_another_number_is_another_task(nightly):
 )
 def test_other_news_in_the_thread_closes_nothing(ask, reply, nightly):
     assert outcome([mail(ANA, ask), mail(ME, reply, day=1)], nightly) != "done"
+
+
+@pytest.mark.parametrize(
+    ("request_", "aside"),
+    [
+        ("Could you send me the exact harvest dates?", "Date: Wednesday, June 10"),
+        ("Could you send me the harvest calendar?", "The harvest supper is in the barn."),
+        ("Could you brief me on the board meeting?", "At the staff meeting I asked for ideas."),
+        ("Please send me the seed list.", "The following people are on the guest list:"),
+    ],
+)
+def test_a_word_in_common_in_another_conversation_is_no_likely_ending(request_, aside, nightly):
+    story = [mail(ANA, request_), mail(ME, aside, day=1, thread=2, title="Open day")]
+    assert outcome(story, nightly) == "open"

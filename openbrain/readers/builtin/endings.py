@@ -43,6 +43,8 @@ class Ending(NamedTuple):
     features: Features
     is_apt: bool
     """Whether the owner, shown that clause alone, would see what it has to do with the loop."""
+    is_stray: bool
+    """It is from another conversation, and does not both name the matter and tell of an end."""
 
     @property
     def is_doubtful(self) -> bool:
@@ -68,7 +70,14 @@ def ending(reference: Reference) -> Ending | None:
     )
     answers = replying and (reference.loop.wants_words or shared["file"])
     says_so = _finality(clause) >= 0.3 or bool(clause.topic & reference.loop.words)
-    return Ending(clause, features, not _is_courtesy(clause) and bool(answers or says_so))
+    names_it = clause.topic & reference.loop.words or shared["share in clause"] or shared["talk"]
+    nearby = place.endswith("in thread") or shared["share of subject"] == 1
+    return Ending(
+        clause,
+        features,
+        is_apt=not _is_courtesy(clause) and bool(answers or says_so),
+        is_stray=not (nearby or (names_it and (_finality(clause) >= 0.5 or shared["file"]))),
+    )
 
 
 def situation(reference: Reference) -> str:

@@ -44,7 +44,8 @@ def follow(reference: Reference) -> Update | None:
     strong = chance >= (DONE_DESPITE_DOUBT if ending.is_doubtful else DONE) and not ending.is_unsafe
     if strong and loop.is_between_people_of(reference.passage):
         return _update(loop, ending.clause, "done")
-    if chance >= PROBABLY_DONE and loop.kind is Kind.COMMITMENT and not loop.probably_done:
+    likely = chance >= PROBABLY_DONE and not ending.is_stray
+    if likely and loop.kind is Kind.COMMITMENT and not loop.probably_done:
         return _update(loop, ending.clause, "probably_done")
     return None
 
