@@ -28,7 +28,7 @@ def sign(role):
 
 def know(maya, who):
     for day in (10, 11, 12):
-        maya.mail(MAYA, "Hello.", f"Hello {day}", f"2026-02-{day} 09:00", who)
+        maya.mail(MAYA, f"Hello, {who.split()[0]}.", f"Hello {day}", f"2026-02-{day} 09:00", who)
 
 
 def cards(maya):
