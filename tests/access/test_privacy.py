@@ -44,7 +44,9 @@ def test_setting_one_limit_keeps_the_others(maya):
     maya.cli("client", "set", "codex", "--read-only", "--source", "Mail")
     maya.cli("client", "set", "Codex", "--folder", "./notes/")
     limits = {"read_only": True, "private": False, "sources": ["mail"], "folders": ["notes"]}
-    assert maya.cli("client", "list", "--json").json == [{"name": "codex", **limits}]
+    assert maya.cli("client", "list", "--json").json == [
+        {"name": "codex", "write": False, **limits}
+    ]
     maya.cli("client", "reset", "codex")
     assert maya.cli("client", "list", "--json").json == []
 
