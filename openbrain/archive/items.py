@@ -64,6 +64,10 @@ class Items:
         vouched = known is not None and _says_more(item, known.item)
         if known and vouched:
             self.rewrite(number, msgspec.structs.replace(item, labels=self._labels(known, item)))
+        elif known and _is_sent_to_others(item, known.item):
+            to, labels = (*known.item.to, *item.to), self._labels(known, item)
+            self.rewrite(number, msgspec.structs.replace(known.item, to=to, labels=labels))
+            self._people.add_contacts(item)
         elif known:
             self._relabel(known, item)
         if known and known.trashed:  # it is back at its source
@@ -262,6 +266,13 @@ def _says_more(copy: Item, stored: Item) -> bool:
     """Tell whether a copy outranks what is stored, as a sent mail or a bookmark does."""
     proven = copy.origin is Origin.OWNER and stored.origin is not Origin.OWNER
     return proven or (copy.origin is stored.origin and copy.weight > stored.weight)
+
+
+def _is_sent_to_others(copy: Item, stored: Item) -> bool:
+    """Tell whether the owner sent the same words in the same second to others: a mail merge."""
+    own = copy.kind == "mail" and copy.origin is stored.origin is Origin.OWNER
+    added = {person.address for person in copy.to} - {""}
+    return own and bool(added) and added.isdisjoint(person.address for person in stored.people)
 
 
 def _marks(columns: Sized) -> str:
