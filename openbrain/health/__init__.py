@@ -24,7 +24,7 @@ HealthState = Literal["ok", "new", "running", "stale", "behind", "failed"]
 
 _SUMMARIES: dict[HealthState, str] = {
     "ok": "",
-    "new": "Nothing has been read yet.",
+    "new": "There has been no run here yet.",
     "running": "A run is in progress.",
     "stale": "The sources have not been read lately.",
     "behind": "Reading is behind.",
@@ -147,7 +147,7 @@ def _notes(workspace: Workspace, last: Run | None, unread: int) -> Iterator[str]
     if not settings.sources:
         yield "There are no sources yet. Add one with `openbrain source add`."
     elif last is None:
-        yield "Nothing has been read yet. Run `openbrain run`."
+        yield "There has been no run here yet. Run `openbrain run`."
     elif unread:
         yield f"{_unread(unread)}, waiting for the next run. `openbrain run` reads them now."
     elif settings.now() - last.started > STALE_AFTER and not due.next_run(settings):

@@ -65,7 +65,7 @@ def test_one_client_remembers_and_another_finds_it_over_both_transports(maya):
     assert maya.page("notes/memories.md").count("- Tea") == 8
     writing = [tool.name for tool in tools if not tool.annotations.read_only_hint]
     assert writing == ["remember", "add_loop", "write_page", "close_loop"]
-    assert len(tools) == 7 and all(tool.description for tool in tools)
+    assert len(tools) == 15 and all(tool.description for tool in tools)
     assert headers["Authorization"].split()[1] not in maya.home.settings.read_text()
 
 

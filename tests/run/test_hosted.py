@@ -105,7 +105,7 @@ def test_a_ticked_to_do_closes_and_a_trashed_mail_keeps_its_receipt(maya, servic
     found = {c.text: (c.status, c.evidence[0].quote) for c in maya.brain.commitments(all=True)}
     assert found == {
         "Book the venue": ("done", "Book the venue"),
-        "Approve the budget": ("open", "Could you approve the budget by Thursday?"),
+        "Approve the budget (Plans)": ("open", "Could you approve the budget by Thursday?"),
     }
 
 

@@ -58,7 +58,7 @@ def tell(maya, model):
 def test_sources_that_disagree_raise_a_question_whose_answer_settles_it(maya, tell):
     tell(PRIYA, "Atlas launches on 4 May")
     tell(TOM, "Atlas launches on 8 June", contradicts="4 May")
-    assert maya.page(ATLAS).count("contested") == 2
+    assert maya.page(ATLAS).count("· contested") == 2
     [question] = maya.cli("today", "--json").json["questions"]
     assert maya.cli("answer", question["id"], "June").code == 0
     assert "contested" not in maya.page(ATLAS)

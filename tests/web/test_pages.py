@@ -19,7 +19,7 @@ def section(response, heading):
 
 def test_an_empty_brain_says_what_to_do_next(maya, web):
     assert [web.get(path).status_code for path in PAGES] == [200] * len(PAGES)
-    assert "Nothing has been read yet" in text_of(page := web.get("/"))
+    assert "There has been no run here yet" in text_of(page := web.get("/"))
     assert html(page).xpath("//form[@action='/run']")
     maya.configure(sources=())
     assert "openbrain source add mail --set path=" in text_of(page := web.get("/"))
