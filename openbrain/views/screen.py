@@ -72,14 +72,14 @@ class Screen:
     """What is open and not shown, in counts. Empty if nothing is."""
 
 
-def screen(agenda: Agenda) -> Screen:
-    """Choose by cost what fits in `LINES`, with a line for the day and one for each heading."""
+def screen(agenda: Agenda, lines: int = LINES) -> Screen:
+    """Choose by cost what fits in `lines`, with a line for the day and one for each heading."""
     health = agenda.health.lines
     if len(health) > MOST_PROBLEMS:
         more = count(len(health) - MOST_PROBLEMS + 1, "more problem")
         health = (*health[: MOST_PROBLEMS - 1], f"And {more}: see `openbrain status`.")
     meetings = _meetings(agenda)
-    room = LINES - 2 - len(health) - len(footnotes(agenda)) - len(meetings) - bool(meetings)
+    room = lines - 2 - len(health) - len(footnotes(agenda)) - len(meetings) - bool(meetings)
     lists, shown, used = _lists(agenda), dict[str, list[Entry]](), 0
     for points, heading, entry in sorted(_bids(agenda, lists), key=lambda bid: -bid[0]):
         height = _height(heading, entry) + (heading not in shown)

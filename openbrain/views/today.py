@@ -16,6 +16,8 @@ from openbrain.wiki.lines import write_evidence
 from openbrain.workspace import Workspace
 
 PAGE = layout.TODAY
+FRAME = 9
+"""The lines of its front matter, title and markers, which count towards the screen."""
 
 _OUR_COMMAND = re.compile(r"\\`(openbrain [\w @.+-]+)\\`")
 _HINTS = {
@@ -30,7 +32,12 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
     if not draft.has_page(PAGE):
         draft.page(PAGE, "Today", "What needs you today. Tick or answer right here.")
         draft.page(PAGE).set_meta(type="today")
-    draft.page(PAGE).set_region("today", _lines(agenda(workspace, draft)))
+    plan = agenda(workspace, draft)
+    for room in range(screen.LINES - FRAME, 0, -1):
+        lines = _lines(plan, screen.screen(plan, room))
+        if FRAME + sum(map(bool, lines)) <= screen.LINES:
+            break
+    draft.page(PAGE).set_region("today", lines)
 
 
 def warnings(found: Iterable[str]) -> list[str]:
@@ -42,8 +49,7 @@ def warnings(found: Iterable[str]) -> list[str]:
     return lines
 
 
-def _lines(agenda: Agenda) -> list[str]:
-    shown = screen.screen(agenda)
+def _lines(agenda: Agenda, shown: screen.Screen) -> list[str]:
     meetings = [f"- {escape(screen.meeting_line(m))} `{m.ref}`" for m in shown.meetings]
     body = under("Meetings", meetings)
     # Questions come last, because all that follows one is read as its answer.

@@ -84,7 +84,8 @@ def test_a_crowded_day_fits_a_screen_and_says_what_was_left_out(maya):
     )
     page = maya.page("today.md")
     shown = maya.cli("today").out
-    assert shown.count("\n") <= LINES and shown.count("Task") == page.count("Task") > 10
+    assert shown.count("\n") <= LINES and shown.count("Task") >= page.count("Task") > 10
+    assert sum(map(bool, page.splitlines())) <= LINES
     assert "Their task" in page and f"Left out: {60 - page.count('Task')} overdue." in page
     assert "\n### " in page and "[link](https://" in page and "on Rust" in page
     assert len(maya.cli("today", "--json").json["overdue"]) == 60
