@@ -11,6 +11,7 @@ from openbrain.archive.items import Stored
 from openbrain.search.contents import own_text
 from openbrain.text.calendar_words import in_words
 from openbrain.text.clean import one_line, shorten
+from openbrain.text.markup import unmarked
 from openbrain.text.redact import redact
 from openbrain.text.words import keywords
 from openbrain.wiki.entries import Direction, Entry, Kind, Status
@@ -80,7 +81,8 @@ class Passages:
             origin, text = self._entry_origin(entry), _entry_text(entry)
         else:
             return None
-        text = one_line(redact(text))
+        text = redact(text)
+        text = one_line(text if snippet[:60] in one_line(text) else unmarked(text))
         start = max(0, text.find(snippet[:60]) - CHARACTERS // 3) if len(text) > CHARACTERS else 0
         text = shorten(text[text.rfind(" ", max(0, start - 30), start) + 1 or start :], CHARACTERS)
         snippet = snippet or shorten(text, QUOTE_CHARACTERS)

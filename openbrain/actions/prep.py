@@ -15,6 +15,7 @@ from openbrain.archive.items import Stored
 from openbrain.search.reading import Library
 from openbrain.sources.item import Origin
 from openbrain.text.clean import shorten
+from openbrain.text.markup import unmarked
 from openbrain.text.redact import redact
 from openbrain.text.sentences import split
 from openbrain.views.ages import last_heard
@@ -153,12 +154,13 @@ def _last_words(workspace: Workspace, library: Library, items: list[Stored]) -> 
         item, title = stored.item, subject_of(stored.item.title)
         if stored.thread in seen or title.casefold() in seen or item.origin is Origin.FORGED:
             continue
-        if library.visible.allows_item(stored) and (quote := _opening(item.text)):
+        if library.visible.allows_item(stored) and (quote := _opening(item.text, title)):
             seen |= {stored.thread, title.casefold() or stored.thread}
             author = OWNER if item.origin is Origin.OWNER else name_of(item.author)
             yield LastWord(stored.ref, item.at.astimezone(zone).date(), author, title, quote)
 
 
-def _opening(text: str) -> str:
-    sentences = (said for said in split(text[:1500]) if not _GREETING.fullmatch(said))
+def _opening(text: str, title: str) -> str:
+    plain = unmarked(text[:1500].removeprefix(f"# {title}\n"))
+    sentences = (said for said in split(plain) if not _GREETING.fullmatch(said))
     return shorten(redact(" ".join(sentences)), QUOTE_CHARACTERS)

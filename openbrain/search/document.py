@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 
 from openbrain.text.clean import one_line, shorten
 from openbrain.text.digest import digest
+from openbrain.text.markup import unmarked
 from openbrain.text.words import STOP_WORDS, fold, stem, words
 
 CHUNK = 250
@@ -47,11 +48,11 @@ class Document(Struct, frozen=True, kw_only=True, array_like=True):
     weight: float = 1.0
     """Scales the score."""
 
-    def chunks(self) -> tuple[list[str], int]:
-        """Every chunk, and how many of the first ones are of `text`."""
-        own = list(_packed(self.text)) or [one_line(self.title)]
+    def chunks(self, joint: str = " ") -> tuple[list[str], int]:
+        """Every chunk, and how many of the first ones are of `text`. `joint` parts its lines."""
+        own = list(_packed(self.text, joint)) or [one_line(self.title)]
         others = (self.context, self.extra, self.unshown)
-        return [*own, *(chunk for text in others for chunk in _packed(text))], len(own)
+        return [*own, *(chunk for text in others for chunk in _packed(text, joint))], len(own)
 
     def passages(self) -> list[str]:
         """What the encoder reads."""
@@ -63,11 +64,11 @@ class Document(Struct, frozen=True, kw_only=True, array_like=True):
 
     def snippet(self, chunk: int) -> str:
         """A chunk, or the first in place of an unshown one, and what follows if it is short."""
-        chunks, own = structs.replace(self, unshown="").chunks()
+        chunks, own = structs.replace(self, unshown="").chunks("\n")
         chunk = chunk if chunk < len(chunks) else 0
-        text = chunks[chunk]
+        text = one_line(unmarked(chunks[chunk]))
         if len(text) < CHUNK // 2 and chunk + 1 < own:
-            text = shorten(f"{text} {chunks[chunk + 1]}", CHUNK)
+            text = shorten(f"{text} {unmarked(chunks[chunk + 1])}", CHUNK)
         return text
 
     def head(self) -> set[str]:
@@ -117,13 +118,13 @@ def _is_cjk(word: str) -> bool:
     return "\u3040" <= word[0] <= "\ud7af"
 
 
-def _packed(text: str) -> Iterator[str]:
+def _packed(text: str, joint: str = " ") -> Iterator[str]:
     chunk = ""
     for piece in _pieces(text):
         if chunk and len(chunk) + len(piece) >= CHUNK:
             yield chunk
             chunk = ""
-        chunk = f"{chunk} {piece}" if chunk else piece
+        chunk = f"{chunk}{joint}{piece}" if chunk else piece
     if chunk:
         yield chunk
 

@@ -109,3 +109,14 @@ def test_it_keeps_to_its_audience(week):
         assert "raise" not in repr(prep(workspace, "priya", PUBLIC))
         with pytest.raises(OpenBrainError, match="No person"):
             prep(workspace, "tom", PUBLIC)
+
+
+def test_a_note_is_shown_without_its_marks_in_a_brief_and_a_hit(maya):
+    maya.note("Zephyr.md", "# Zephyr\n\n## Status\n\n- The **pilot** with [[Tom|Tom O]] is live.\n")
+    maya.run()
+    maya.cli("project", "create", "Zephyr")
+    assert [w.quote for w in maya.brain.prep("Zephyr").said] == [
+        "Status • The pilot with Tom O is live."
+    ]
+    for shown in (maya.cli("prep", "Zephyr").out, maya.cli("search", "pilot").out):
+        assert "The pilot with Tom O is live." in shown and not set("#*[") & set(shown)

@@ -69,7 +69,7 @@ def test_a_mail_found_by_its_recipient_shows_its_text(brain):
 def test_a_heading_is_found_but_is_no_snippet(brain):
     brain.write("notes/boat.md", "# Boat\n\n## Mooring\n\n## Sails\n\nBoth are torn.\n")
     for query in ("boat", "mooring", "sails"):
-        assert [hit.snippet for hit in brain.hits(query)] == ["## Sails Both are torn."]
+        assert [hit.snippet for hit in brain.hits(query)] == ["Sails Both are torn."]
 
 
 def test_filters(brain):

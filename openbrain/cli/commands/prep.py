@@ -36,13 +36,14 @@ def prep(
 
 def _show(found: "Prep") -> None:
     from openbrain.cli.entry_line import described_line
+    from openbrain.text.markup import unmarked
 
     say(" · ".join(filter(None, (found.title, found.when, found.ref))), bold=True)
     who = [" · ".join(filter(None, (p.name, p.address, p.about))) for p in found.who]
     if who[4:]:
         who[3:] = [f"Also {', '.join(person.name for person in found.who[3:])}"]
     _section("Who", who, 4)
-    _section("Where it stands", [line.text for line in found.standing], 3)
+    _section("Where it stands", [unmarked(line.text) for line in found.standing], 3)
     said = [
         (f"{w.day}, {w.author}: {w.subject}".rstrip(": "), f'  "{w.quote}"') for w in found.said
     ]
