@@ -10,6 +10,7 @@ from openbrain.config.settings import Limits, load_settings
 from openbrain.run.research.session import MOST_STEPS
 from tests.loopback import Reply
 from tests.rig import MAYA, PRIYA, STRANGER, TOM
+from tests.run.test_context import forward
 from tests.services import web
 from tests.services.hackernews import hackernews
 
@@ -254,3 +255,16 @@ def test_a_lead_cites_the_mail_itself_and_not_a_quotation_of_it(maya, stored):
     ask(maya)
     maya.run()
     assert [lead["at"][:10] for lead in listed(maya)["leads"]] == ["2025-10-01"]
+
+
+@pytest.mark.parametrize("hidden", ["forward", "far below"])
+def test_a_thread_is_read_beyond_the_passage_that_was_shown(maya, model, hidden):
+    keys = "We hand back the keys on 30 September."
+    filler = " ".join(f"Room {number} is swept." for number in range(12))
+    below = forward("", TOM, keys) if hidden == "forward" else f"{filler} {keys}"
+    maya.mail(PRIYA, f"The warehouse lease ends before 1 December.\n\n{below}", "Premises")
+    maya.run()
+    ask(maya)
+    model.script = lambda prompt: None if prompt.turn else {"threads": [1]}
+    maya.run()
+    assert [bool(prompt.cite("keys")) for prompt in model.prompts[-2:]] == [False, True]

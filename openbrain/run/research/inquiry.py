@@ -1,6 +1,8 @@
 """What a model has been shown about one question, and the read-only tools that add to it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 
 from pydantic import BaseModel, ConfigDict
 
@@ -12,6 +14,7 @@ from openbrain.readers.rendering import header
 from openbrain.run.explore import guiding
 from openbrain.run.research.leads import LONGEST_READ, LeadFinder, PossibleLead
 from openbrain.run.research.public import PublicSearch
+from openbrain.run.research.voices import voices_in
 from openbrain.text.clean import shorten
 from openbrain.text.sentences import split
 from openbrain.text.words import words
@@ -20,7 +23,12 @@ from openbrain.wiki.people import People
 from openbrain.workspace import Workspace
 
 ITEMS_A_TOOL = 5
-SENTENCES_AROUND = 3
+SENTENCES_AROUND, STRETCH = 3, 10
+LONGEST_SHOWN = 8000
+"""Characters of one voice, when its thread is read."""
+
+Stretch = tuple[PossibleLead, list[str]]
+"""Some sentences of one voice in an item."""
 
 
 class ResearchStep(BaseModel):
@@ -58,30 +66,30 @@ class Inquiry:
         ]
         return "\n".join(filter(None, lines))
 
-    def show(self, excerpts: Iterable[PossibleLead], room: int) -> str:
-        """Number each passage and the sentences around it, as far as `room` tokens allow."""
+    def show(self, stretches: Iterable[Stretch], room: int) -> str:
+        """Number the sentences that are new, as far as `room` tokens allow."""
         shown = []
-        for excerpt in excerpts:
+        for excerpt, sentences in stretches:
             seen = {text for _, text in self._lines.values() if len(text) > 40}
             seen |= {t for e, t in self._lines.values() if e.stored.ref == excerpt.stored.ref}
-            said = [text for text in _around(excerpt) if text not in seen]
+            said = [text for text in sentences if text not in seen]
             cost = 50 + estimate_tokens("[000] ".join([*said, excerpt.voice.answering[:200]]))
             if said and cost <= room:
                 room -= cost
                 shown.append(self._add(excerpt, said))
         return "\n".join(shown) or "Nothing new was found."
 
-    def use_tools(self, step: ResearchStep) -> list[PossibleLead]:
+    def use_tools(self, step: ResearchStep) -> list[Stretch]:
         """What the step's tools find, with the best of each first."""
-        finder, question, find = self._finder, self._question, self._workspace.archive.find
+        finder, question = self._finder, self._question
         found = [finder.excerpts(question, q[:200]) for q in step.search[:3] if words(q)]
-        threads = {self._lines[n][0].stored.thread for n in step.threads[:2] if n in self._lines}
-        groups = [list(find.in_thread(thread, 40)) for thread in threads]
-        groups += (self._messages_with(name) for name in step.people[:2] if words(name))
+        groups = [self._messages_with(name) for name in step.people[:2] if words(name)]
         queries = [query for query in step.web[:2] if words(query) and self._own_words]
         groups += (self._web.search(query, self._own_words) for query in queries)
         found += (finder.best_of(group, question, question.text, every=True) for group in groups)
-        return [each[n] for n in range(ITEMS_A_TOOL) for each in found if n < len(each)]
+        lists = [list(map(around, each[:ITEMS_A_TOOL])) for each in found]
+        lists += (self._thread(self._lines[n][0]) for n in step.threads[:2] if n in self._lines)
+        return [stretch for rank in zip_longest(*lists) for stretch in rank if stretch]
 
     def batch(self) -> Batch:
         """All the authors' own sentences that were shown, for the checker."""
@@ -125,6 +133,20 @@ class Inquiry:
         ]
         return "\n".join(filter(None, lines))
 
+    def _thread(self, shown: PossibleLead) -> list[Stretch]:
+        """Each message's best passage, in turn with all the rest, starting at the shown item."""
+        question, find = self._question, self._workspace.archive.find
+        items = find.in_thread(shown.stored.thread, 40)
+        best = self._finder.best_of(items, question, question.text, every=True)
+        rest = (
+            (replace(excerpt, voice=voice), sentences[start : start + STRETCH])
+            for excerpt in (shown, *best)
+            for voice in voices_in(excerpt.stored.item)
+            for sentences in [split(voice.text[:LONGEST_SHOWN])]
+            for start in range(0, len(sentences), STRETCH)
+        )
+        return [each for pair in zip_longest(map(around, best), rest) for each in pair if each]
+
     def _messages_with(self, name: str) -> list[Stored]:
         archive, wanted = self._workspace.archive, set(words(name))
         people = People(self._workspace.wiki.read())
@@ -136,8 +158,8 @@ class Inquiry:
         return []
 
 
-def _around(excerpt: PossibleLead) -> list[str]:
+def around(excerpt: PossibleLead) -> Stretch:
     sentences = split(excerpt.voice.text[:LONGEST_READ])
     starts = (n for n, sentence in enumerate(sentences) if excerpt.text.startswith(sentence))
     at = max(starts, key=lambda n: len(sentences[n]), default=0)
-    return sentences[max(0, at - SENTENCES_AROUND) : at + SENTENCES_AROUND + 2]
+    return excerpt, sentences[max(0, at - SENTENCES_AROUND) : at + SENTENCES_AROUND + 2]

@@ -16,7 +16,7 @@ from openbrain.llm.tracing import tracing
 from openbrain.readers.proposals import Answer, Proposals
 from openbrain.run.apply import logged
 from openbrain.run.research.due import DueQuestion, mark_researched
-from openbrain.run.research.inquiry import Inquiry, ResearchStep
+from openbrain.run.research.inquiry import Inquiry, ResearchStep, around
 from openbrain.run.research.leads import MOST_LEADS, WORTH_SHOWING, LeadFinder, leads_among
 from openbrain.run.research.public import SPENDER, PublicSearch
 from openbrain.run.visit import SourceVisit
@@ -96,7 +96,7 @@ class ResearchSession:
             return replace(state, finished=False)
         self._turns -= 1
         inquiry = Inquiry(self._workspace, question, self._finder, self._web)
-        request = f"{inquiry.opening()}\n{inquiry.show(excerpts[:8], self._room)}"
+        request = f"{inquiry.opening()}\n{inquiry.show(map(around, excerpts[:8]), self._room)}"
         messages: tuple[Message, ...] = ("system", prompt("research")), ("user", request)
         return replace(state, inquiry=inquiry, messages=messages)
 
