@@ -13,10 +13,12 @@ from openbrain.views.agenda import by_date
 from openbrain.views.ages import last_heard
 from openbrain.views.mirrors import and_more, mirrored, under
 from openbrain.views.projects import page as project_page
-from openbrain.views.projects.definitions import FOLDER
+from openbrain.views.projects.definitions import FOLDER, Project
+from openbrain.views.projects.quotes import mentions
+from openbrain.views.sketches import CROWD
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.entries import Entry, Kind, Status, entry_id
+from openbrain.wiki.entries import Entry, Evidence, Kind, Status, entry_id
 from openbrain.wiki.escape import escape, escape_inline
 from openbrain.wiki.lines import read_evidence
 from openbrain.wiki.page import WikiPage
@@ -77,10 +79,23 @@ def to_summarise(workspace: Workspace, draft: Draft) -> list[tuple[SubjectPage, 
     for subject in subjects(workspace, draft):
         dormant = subject.quotes and project_page.is_dormant(subject.page, draft.today)
         if subject.basis not in written and not dormant and visible.allows_page(subject.page.path):
-            quotes = (q for q in subject.quotes if visible.allows_cited(q.evidence[0].ref))
+            quotes = (
+                quote
+                for quote in subject.quotes
+                if visible.allows_cited(quote.evidence[0].ref)
+                and _is_about(workspace, subject.page, quote.evidence[0])
+            )
             shown = sorted([*subject.facts, *quotes], key=_last_day, reverse=True)
             found += [(subject, shown)] * (len(shown) > 1)  # one fact is its own summary
     return sorted(found, key=lambda pair: _last_day(pair[1][0]), reverse=True)
+
+
+def _is_about(workspace: Workspace, page: WikiPage, cited: Evidence) -> bool:
+    """True if the quote or its subject line names the project. News that is sent round is not."""
+    stored = workspace.archive.items.get(cited.ref)
+    if not stored or len(stored.item.to) + len(stored.item.cc) > CROWD:
+        return False
+    return any(mentions(text, Project.on(page).names) for text in (cited.quote, stored.item.title))
 
 
 def _last_day(fact: Entry) -> date:

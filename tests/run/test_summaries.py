@@ -5,6 +5,7 @@ import pytest
 from openbrain.llm.budget import Budget
 from openbrain.readers.registry import chat_for
 from openbrain.run import summaries
+from tests.rig import PRIYA, TOM
 from tests.views.furnish import fact, put, region
 
 ATLAS = "projects/atlas.md"
@@ -78,3 +79,18 @@ def test_a_useless_reply_leaves_the_composed_summary_and_is_not_paid_for_again(m
     calls = len(model.prompts)
     write(maya)
     assert len(model.prompts) == calls
+
+
+def test_a_summary_is_fed_no_line_that_only_happens_to_be_filed_there(maya, model):
+    maya.write(ATLAS, "# Atlas\n")
+    maya.mail(TOM, "The staging cluster is approved and ready now.", "Atlas cluster")
+    maya.mail(PRIYA, "We decided to launch Atlas in Germany first.", "Atlas rollout")
+    aside = "The canteen contract is now signed at $900 a month."
+    maya.mail(TOM, f"Atlas is fine.\n\n{aside}", "Odds and ends")
+    maya.run()
+    ref = maya.cli("search", "canteen", "--source", "mail", "--json").json[0]["ref"]
+    assert maya.cli("project", "move", ref, "Atlas").code == 0
+    write(maya)
+    assert aside in maya.page(ATLAS)
+    fed = " ".join(prompt.text for prompt in model.prompts if "Subject: atlas" in prompt.text)
+    assert [word in fed for word in ("staging", "Germany", "canteen")] == [True, True, False]
