@@ -49,6 +49,19 @@ class Finder:
                  ORDER BY at DESC, ref LIMIT ?"""
         return self._decoded(self._db.column(sql, thread, before.timestamp(), most))
 
+    def alike_before(self, stored: Stored, window: timedelta, most: int) -> Iterator[Stored]:
+        """Yield the last earlier items with its title or author, but none that is left unread."""
+        item = stored.item
+        sql = """SELECT id FROM items WHERE at BETWEEN ?1 AND ?2 AND (at, ref) < (?2, ?3)
+                 AND current AND (title = ?4 OR EXISTS (SELECT 1 FROM parties
+                      WHERE item = id AND role = 'author' AND address = ?5))
+                 AND id NOT IN (SELECT item FROM queue WHERE state IN ('old', 'aside'))
+                 ORDER BY at DESC, ref LIMIT ?6"""
+        span = (item.at - window).timestamp(), item.at.timestamp()
+        return self._decoded(
+            self._db.column(sql, *span, stored.ref, item.title, item.author.address, most)
+        )
+
     def later_in_thread(self, thread: int, after: datetime, most: int) -> list[Stored]:
         return self._later(after, most, "thread = ?", thread)
 

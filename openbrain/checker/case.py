@@ -55,6 +55,10 @@ class Cited:
         return self.passages[0]
 
     @property
+    def quoted(self) -> str:
+        return " ".join(evidence.quote for evidence in self.evidence)
+
+    @property
     def stranger(self) -> bool:
         return any(passage.trust is Trust.STRANGER for passage in self.passages)
 

@@ -1,5 +1,6 @@
 """Who may open a commitment, a weak candidate for one, or an awaited reply."""
 
+import re
 from dataclasses import replace
 
 from openbrain.access.sensitive import matter_in
@@ -17,6 +18,8 @@ from openbrain.wiki.entries import Basis, Direction, Entry, Kind, Status
 from openbrain.wiki.kinds import CANDIDATE_DAYS, KINDS
 
 SAME_LOOP = 0.7
+
+_ASKS = re.compile(r"(?i)[?？]|\b(?:please|pls|let me know|advise)\b")
 
 
 def open_loop(case: Case, proposal: Opening) -> None:
@@ -69,6 +72,8 @@ def open_reply(case: Case, proposal: Reply) -> None:
     if by_debtor(cited.first, direction):
         raise Refuse("whoever asks a question does not owe its answer")
     require_own_words(cited)
+    if not _ASKS.search(cited.quoted):
+        require_not_forwarded(case, proposal.text, cited)
     party, others = parties_of(case, proposal.who, cited, direction)
     entry = Entry(
         id=case.unused(cited, Kind.REPLY),
@@ -94,8 +99,15 @@ def open_reply(case: Case, proposal: Reply) -> None:
 def require_own_words(cited: Cited) -> None:
     """Refuse an entry that stands only in what a message forwards, quotes or attaches."""
     carries = any(passage.item.quoted or passage.context for passage in cited.passages)
-    if carries and all(only_passes_on(evidence.quote) for evidence in cited.evidence):
+    pairs = zip(cited.passages, cited.evidence, strict=True)
+    if carries and all(p.wordless or only_passes_on(evidence.quote) for p, evidence in pairs):
         raise Refuse("the cited words only pass something on, and bind nobody")
+
+
+def require_not_forwarded(case: Case, text: str, cited: Cited) -> None:
+    """Refuse a line that would stand under the name of whoever forwarded it."""
+    if case.support.is_forwarded(text, cited.passages, cited.quoted):
+        raise Refuse("the forward says it, and not the author of the cited words", repairable=False)
 
 
 def _same_loop(case: Case, new: Entry, cited: Cited) -> Entry | None:

@@ -6,7 +6,7 @@ from itertools import chain
 from openbrain.access.domains import firm_of
 from openbrain.access.trust import Trust
 from openbrain.checker.case import Case, Cited, Redundant, Refuse
-from openbrain.checker.commitments import require_own_words
+from openbrain.checker.commitments import require_not_forwarded, require_own_words
 from openbrain.readers.proposals import Fact, Find, Logistics, Summary
 from openbrain.sources.item import Genre, Person
 from openbrain.text.clean import shorten
@@ -24,6 +24,7 @@ def note_fact(case: Case, proposal: Fact) -> None:
     cited = case.cite(proposal.cite, signature=True)
     text = case.line(proposal.text, cited)
     require_own_words(cited)
+    require_not_forwarded(case, text, cited)
     target = proposal.replaces.strip() or proposal.contradicts.strip()
     if cited.stranger and (target or proposal.about == "me"):
         raise Refuse("a stranger cannot speak for the owner or change a fact", repairable=False)

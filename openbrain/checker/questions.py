@@ -44,8 +44,7 @@ def ask(case: Case, proposal: Question) -> None:
 
 def _is_guessed(text: str, cited: Cited) -> bool:
     """True if the reader thought of the question, and did not find it written in the item."""
-    quotes = " ".join(evidence.quote for evidence in cited.evidence)
-    return not keywords(text) - keywords("whether still open") <= keywords(quotes)
+    return not keywords(text) - keywords("whether still open") <= keywords(cited.quoted)
 
 
 def _subject_of(question: Entry, text: str) -> str:
@@ -59,6 +58,8 @@ def answer(case: Case, proposal: Answer) -> None:
     cited = case.cite(proposal.cite, new=False, signature=True)
     if cited.stranger:
         raise Refuse("a stranger cannot settle a question", repairable=False)
+    if all(passage.wordless for passage in cited.passages):
+        raise Refuse("a mail with no words of its own cannot settle a question", repairable=False)
     gap = gap_of(case.draft, question.id)
     others = any(passage.trust is not Trust.OWNER for passage in cited.passages)
     if addresses_in(question) or (gap and gap[0] is not Gap.WHO and others):

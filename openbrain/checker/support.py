@@ -105,6 +105,14 @@ class Support:
         best = max(sentences, key=lambda pair: len(missing & keywords(pair[1])), default=None)
         return Borrowed(best, from_stranger)
 
+    def is_forwarded(self, text: str, cited: Sequence[Passage], quoted: str) -> bool:
+        """True if the line repeats a forward, and the forwarder's own words add nothing to it."""
+        pieces = (piece for p in cited for piece in p.context if piece.kind is PieceKind.FORWARD)
+        names = (name_of(person) for p in cited for person in p.item.people)
+        said = keywords(text) - keywords(" ".join(names))
+        own = keywords("\n".join([quoted, *(p.item.text[:LONGEST_READ] for p in cited)]))
+        return said & own < said & keywords("\n".join(map(_words_of, pieces)))
+
     def _pieces(self, cited: Sequence[Passage]) -> Iterator[ContextPiece]:
         """The context, and the rest of the thread as far as the reader saw it in this batch."""
         refs = {passage.ref for passage in cited}

@@ -52,6 +52,8 @@ def update_loop(case: Case, proposal: Update) -> None:
 def _allowed_change(case: Case, entry: Entry, cited: Cited, change: str) -> str:
     """The change that these authors may make. A third person can only suggest that it is done."""
     finishing = change in _FINISHING
+    if not finishing and all(passage.wordless for passage in cited.passages):
+        raise Refuse("a mail with no words of its own can only deliver", repairable=False)
     for passage in cited.passages:
         if finishing and _is_bystander(case, passage, entry):
             change = "probably_done"
@@ -138,7 +140,7 @@ def _rests_on_a_stranger(case: Case, cited: Cited, entry: Entry) -> bool:
     last = cited.passages[-1]
     if cited.stranger or all(piece.trust is not Trust.STRANGER for piece in last.context):
         return False
-    own = keywords(" ".join(evidence.quote for evidence in cited.evidence))
+    own = keywords("" if last.wordless else cited.quoted)
     return not (last.thread in _threads(case, entry) or own & telling_words(entry.text))
 
 

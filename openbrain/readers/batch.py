@@ -46,6 +46,10 @@ class ContextPiece:
     number: int = 0
     """For a signature, the number by which a fact may cite it."""
 
+    @property
+    def is_message(self) -> bool:
+        return self.kind in (PieceKind.EARLIER, PieceKind.QUOTED, PieceKind.FORWARD)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Passage:
@@ -64,6 +68,11 @@ class Passage:
     """The ids of the batch's entries that were opened after it was written, on the same day."""
     second_look: bool = False
     """It was read before a loop or question that it may bear on. Only updates and answers count."""
+
+    @property
+    def wordless(self) -> bool:
+        """True if it only forwards or answers, so that its one sentence is a borrowed subject."""
+        return not self.item.text.strip() and any(piece.is_message for piece in self.context)
 
     @property
     def numbers(self) -> set[int]:

@@ -89,6 +89,7 @@ def header(passage: Passage, owner: Owner) -> str:
         "stranger" if passage.trust is Trust.STRANGER else "",
         "" if item.genre is Genre.MESSAGE else item.genre.value,
         f"attached: {shorten(', '.join(item.attachments), 80)}" if item.attachments else "",
+        "no words of its own, so only updates" if passage.wordless else "",
         "second look" if passage.second_look else "",
     ]
     return "### " + "; ".join(filter(None, parts))
@@ -112,15 +113,14 @@ def _context(batch: Batch, room: int) -> dict[str, list[str]]:
         messages = 0
         for piece in reversed(passage.context):
             signature = piece.kind is PieceKind.SIGNATURE
-            in_thread = piece.kind in (PieceKind.EARLIER, PieceKind.QUOTED, PieceKind.FORWARD)
-            messages += in_thread
+            messages += piece.is_message
             starts = openings(piece.text)
             if seen.isdisjoint(starts[:1] if signature else starts) and not (
                 signature and passage.second_look
             ):
                 seen.update(starts[:1])
                 wanted.append(
-                    (2 if signature else messages if in_thread else 1, passage.ref, piece)
+                    (2 if signature else messages if piece.is_message else 1, passage.ref, piece)
                 )
     wanted.sort(key=lambda row: row[0])  # the nearest message matters most
     for share in (1, 1 / 2, 1 / 4, 1 / 8):

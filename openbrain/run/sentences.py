@@ -1,6 +1,7 @@
 """Chooses the sentences of an item that a reader is shown."""
 
 import re
+from collections.abc import Iterable
 
 from openbrain.access.trust import Trust
 from openbrain.config.settings import Owner
@@ -54,6 +55,16 @@ def is_announcement(item: Item, trust: Trust, owner: Owner) -> bool:
         return False
     addressed = (*item.to, *item.cc)
     return len(addressed) > CROWD or not any(owner.has_address(p.address) for p in addressed)
+
+
+def unrepeated(sentences: list[str], copies: Iterable[Item]) -> list[str]:
+    """Of a mail that mostly repeats earlier ones, what is new and what tells of a bill or trip."""
+    known = {sentence for copy in copies for sentence in _sentences(copy)}
+    new = [sentence for sentence in sentences if sentence not in known]
+    if 2 * len("".join(new)) > len("".join(sentences)):
+        return sentences
+    kept = {*new, *list(filter(_MATTERS.search, sentences))[:MOST_PICKED]}
+    return [sentence for sentence in sentences if sentence in kept]
 
 
 def skimmed(sentences: list[str], owner: Owner) -> list[str]:

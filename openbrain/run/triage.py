@@ -2,6 +2,7 @@
 
 from collections import deque
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 
 from openbrain.access.trust import Trust, TrustBook
 from openbrain.archive import Archive
@@ -12,7 +13,8 @@ from openbrain.llm.budget import estimate_tokens
 from openbrain.readers.batch import ContextPiece, Passage, PieceKind, Sentence
 from openbrain.run import feeds
 from openbrain.run.context import context_of
-from openbrain.run.sentences import is_announcement, sentences_to_read, skimmed
+from openbrain.run.sentences import is_announcement, sentences_to_read, skimmed, unrepeated
+from openbrain.sources.item import Genre
 
 MOST_ITEMS = 1000
 """In one batch, counting those that no reader sees."""
@@ -23,6 +25,8 @@ WINDOW_TOKENS = 120_000
 INSTRUCTION_TOKENS = 2500
 COST, COST_AN_ITEM = 2, 250
 """What reading costs in all: so many times an item's own tokens, and so many more."""
+SHORTEST_ADVERT, REPEATED_WITHIN, MOST_COPIES = 400, timedelta(days=21), 5
+"""A stranger's mail of more characters is compared with earlier ones. Monthly bills are not."""
 
 
 @dataclass
@@ -59,7 +63,7 @@ class Backlog:
         passed_over: set[int],
         skim_for: Owner | None,
     ) -> None:
-        """With `skim_for`, announcements are cut short, which saves tokens."""
+        """`skim_for` is given for a model, to which announcements and repeats are cut short."""
         self._skim_for = skim_for
         self._archive, self._source, self._trust = archive, source, trust
         self._interests = interests
@@ -134,9 +138,25 @@ class Backlog:
     def _unread(self, stored: Stored, waiting: Waiting, trust: Trust) -> list[str]:
         earlier = self._archive.items.by_id(waiting.previous) if waiting.previous else None
         sentences = sentences_to_read(stored.item, trust, earlier.item if earlier else None)
-        if (owner := self._skim_for) and is_announcement(stored.item, trust, owner):
-            sentences = skimmed(sentences, owner)
+        if self._skim_for:
+            sentences = self._for_a_model(stored, trust, sentences, self._skim_for)
         return sentences[waiting.progress :]
+
+    def _for_a_model(
+        self, stored: Stored, trust: Trust, sentences: list[str], owner: Owner
+    ) -> list[str]:
+        item = stored.item
+        if item.kind != "mail":
+            return sentences
+        unsolicited = trust is Trust.STRANGER or item.genre is Genre.BULK
+        if unsolicited and len("".join(sentences)) > SHORTEST_ADVERT:
+            copies = self._archive.find.alike_before(stored, REPEATED_WITHIN, MOST_COPIES)
+            sentences = unrepeated(sentences, (copy.item for copy in copies))
+        if is_announcement(item, trust, owner):
+            return skimmed(sentences, owner)
+        if item.title and not (item.text.strip() or unsolicited or trust is Trust.IMPOSTOR):
+            return [item.title]  # what it forwards or attaches may be the promised thing
+        return sentences
 
 
 def _turn(waiting: Waiting) -> tuple[bool, bool]:

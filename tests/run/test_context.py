@@ -220,3 +220,15 @@ def test_a_line_of_sums_needs_few_other_words(maya, model):
     model.script = lambda prompt: {"facts": [fact]} if "# Items" in prompt.text else None
     maya.run()
     assert "$500k" in maya.page("profile.md")
+
+
+def test_of_a_repeated_advert_only_news_and_bills_are_sent_again(maya, model):
+    advert = " ".join(f"Zorblax makes team number {n} faster and happier." for n in range(12))
+    advert += " Your invoice is due on Friday."
+    maya.mail(STRANGER, advert, "Offer", "2026-03-01 09:00")
+    maya.mail("sales@zorblax.example", advert, "Offer", "2026-03-01 10:00")
+    maya.run()
+    maya.mail(STRANGER, f"{advert} Can you call me?", "Last chance")
+    maya.run()
+    sent = " ".join(prompt.text for prompt in model.prompts)
+    assert [sent.count(said) for said in ("number 7", "invoice", "call me")] == [1, 3, 1]
