@@ -6,7 +6,7 @@ from datetime import date
 
 from openbrain.search import markdown
 from openbrain.search.document import CHUNK, Document
-from openbrain.sources.item import Genre, Item, Origin
+from openbrain.sources.item import Genre, Item, Origin, meeting_key
 from openbrain.text.clean import one_line, shorten
 from openbrain.text.redact import redact
 from openbrain.wiki import layout
@@ -71,6 +71,7 @@ def item_document(workspace: Workspace, ref: str) -> Document | None:
         ),
         day=item.at.astimezone(workspace.settings.owner.zone).date(),
         weight=BULK if item.genre is Genre.BULK else CROWD if len(item.people) > MANY else 1.0,
+        whole=meeting_key(item),
     )
 
 

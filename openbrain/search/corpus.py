@@ -11,7 +11,10 @@ from openbrain.search.index import Index, StaleIndex
 Ints = NDArray[np.int64]
 
 _CATALOGUE = np.dtype(
-    [("id", "i8"), ("slots", "i8"), ("own", "i8"), ("day", "i8"), ("weight", "f4"), ("ref", "O")]
+    [
+        *((name, "i8") for name in ("id", "slots", "own", "day")),
+        *(("weight", "f4"), ("ref", "O"), ("whole", "O")),
+    ]
 )
 _BLOCK = 256
 """Rows that are widened to floats at a time: few enough to stay in the processor's cache."""
@@ -47,6 +50,11 @@ class Corpus:
         self.heads = np.cumsum(slots) - slots
         positions = np.arange(self.size) - self.heads[self.owners]
         self.quoted = np.flatnonzero(positions > self.documents["own"][self.owners])
+        self.wholes = np.arange(len(slots))
+        """For each document, the number of the first part of the same text, or its own."""
+        parts, first = np.flatnonzero(self.documents["whole"]), dict[str, int]()
+        names = self.documents["whole"][parts]
+        self.wholes[parts] = list(map(first.setdefault, names, parts.tolist()))
         self._ids = self.documents["id"][self.owners] + positions
         self._vectors: tuple[NDArray[np.void], Ints] | None = None
 

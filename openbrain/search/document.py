@@ -47,6 +47,8 @@ class Document(Struct, frozen=True, kw_only=True, array_like=True):
     day: date | None = None
     weight: float = 1.0
     """Scales the score."""
+    whole: str = ""
+    """The same for the parts of one text, such as a meeting's notes and each of its turns."""
 
     def chunks(self, joint: str = " ") -> tuple[list[str], int]:
         """Every chunk, and how many of the first ones are of `text`. `joint` parts its lines."""

@@ -20,7 +20,7 @@ from openbrain.errors import OpenBrainError
 from openbrain.search.document import Document, terms
 from openbrain.text.digest import digest
 
-FORMAT = f"4 {Stemmer.version()}"
+FORMAT = f"5 {Stemmer.version()}"
 """A query must be stemmed as the documents were."""
 BUSY_SECONDS = 60
 WASTE = 0.2
@@ -31,7 +31,7 @@ _TABLES = {
     "documents": """TABLE documents (
         id INTEGER PRIMARY KEY, ref TEXT NOT NULL UNIQUE, version TEXT NOT NULL, shelf TEXT,
         slots INTEGER NOT NULL, own INTEGER NOT NULL,
-        day INTEGER NOT NULL, weight REAL NOT NULL)""",
+        day INTEGER NOT NULL, weight REAL NOT NULL, whole TEXT NOT NULL)""",
     "bodies": "TABLE bodies (id INTEGER PRIMARY KEY, body BLOB NOT NULL)",
     "vectors": "TABLE vectors (id INTEGER PRIMARY KEY, rows BLOB NOT NULL)",
     "unencoded": "TABLE unencoded (id INTEGER PRIMARY KEY)",
@@ -109,7 +109,7 @@ class Index:
         )
         day = document.day.toordinal() if document.day else 0
         self._db.execute(
-            "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 first,
                 document.ref,
@@ -119,6 +119,7 @@ class Index:
                 own,
                 day,
                 document.weight,
+                document.whole and digest(document.whole),
             ],
         )
         if shelf is not None:
@@ -194,9 +195,9 @@ class Index:
             self._db.execute("DELETE FROM unencoded WHERE id = ?", [id])
             self._touch()
 
-    def catalogue(self) -> Iterable[tuple[int, int, int, int, float, str]]:
+    def catalogue(self) -> Iterable[tuple[int, int, int, int, float, str, str]]:
         return self._db.execute(
-            "SELECT id, slots, own, day, weight, ref FROM documents ORDER BY id"
+            "SELECT id, slots, own, day, weight, ref, whole FROM documents ORDER BY id"
         )
 
     def vectors(self) -> Iterable[tuple[int, bytes]]:

@@ -134,9 +134,14 @@ def newest_first(index: Index, filters: Sequence[Filter]) -> Ranking:
 
 
 def _keywords(corpus: Corpus, places: list[Ints]) -> tuple[Floats, Floats]:
-    """Each slot's share of the query's terms, weighed by rarity, and each document's BM25."""
-    lengths = corpus.documents["slots"] - 1
-    saturation = K1 * (1 - B + B * lengths / lengths.mean())
+    """Each slot's share of the query's terms, weighed by rarity, and each document's BM25.
+
+    The parts of one text count as one document, but each has its own head.
+    """
+    wholes = corpus.wholes
+    lengths = np.bincount(wholes, corpus.documents["slots"] - 1, len(wholes))
+    texts = int(np.count_nonzero(lengths))
+    saturation = K1 * (1 - B + B * lengths * texts / lengths.sum())
     by_slot = np.zeros(corpus.size + 1, np.float32)
     by_document, bm25 = np.zeros((2, len(lengths)), np.float32)
     total = 0.0
@@ -144,12 +149,14 @@ def _keywords(corpus: Corpus, places: list[Ints]) -> tuple[Floats, Floats]:
         owners = corpus.owners[slots]
         starts = np.flatnonzero(np.diff(owners, prepend=-1))
         holders, counts = owners[starts], np.diff(starts, append=len(slots))
-        rarity = _idf(len(holders), len(lengths))
-        bm25[holders] += rarity * counts / (counts + saturation[holders])
+        in_text = np.bincount(wholes[holders], counts, len(wholes))
+        rarity = _idf(int(np.count_nonzero(in_text)), texts)
+        bm25 += (rarity * in_text / (in_text + saturation))[wholes]
         weight = (rarity + _idf(len(slots), corpus.chunks)) / 2
         total += weight
         in_head = slots[starts] == corpus.heads[holders]
-        by_document[holders] += weight * np.where(in_head, 1, FAR)
+        by_document[in_text[wholes] > 0] += weight * FAR
+        by_document[holders[in_head]] += weight * (1 - FAR)
         # A head lies between any two documents, so a neighbour is never another one's chunk.
         in_body = slots[~np.repeat(in_head, counts)]
         gain = np.zeros_like(by_slot)

@@ -36,11 +36,12 @@ class Sieve:
 
     def shown(self, ranking: "Ranking", asked: Asked) -> Iterator["Match"]:
         """A conversation stands where its best match does, and is shown by its best answer."""
-        seen = set()
+        seen = set[_Conversation | str]()
         for match in ranking:
             conversation = self._conversation(match.document)
-            if conversation not in seen and (visible := self._visible(match, asked)):
-                seen.add(conversation)
+            names = {conversation, match.document.whole or conversation}
+            if seen.isdisjoint(names) and (visible := self._visible(match, asked)):
+                seen |= names
                 yield self._best_answer(visible, conversation, ranking, asked)
 
     def _conversation(self, document: Document) -> _Conversation | str:

@@ -13,6 +13,8 @@ SAVED_QUERY = 2.0
 """The `Item.weight` of a post that answers a query which the owner wrote."""
 MEETING = "meeting"
 """The `Item.kind` of a turn in a meeting. A speaker who has only a name is given an address."""
+MEETING_NOTES = ("note", "notion")
+"""The kinds that may hold a transcript. The key of such an item is the thread of its turns."""
 
 
 class Person(Struct, frozen=True, omit_defaults=True):
@@ -123,3 +125,10 @@ class Item(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def people(self) -> tuple[Person, ...]:
         return (self.author, *self.to, *self.cc)
+
+
+def meeting_key(item: Item) -> str:
+    """What a meeting's turns share with the notes around them. Empty for other kinds."""
+    if item.kind == MEETING:
+        return next(iter(item.threads), "")
+    return item.key if item.kind in MEETING_NOTES else ""
