@@ -33,7 +33,7 @@ from .items import (
     comment_item,
     key_of,
     malformed,
-    page_item,
+    page_items,
 )
 from .markdown import attributes, id_in, read_body, read_line
 from .people import NotionPeople
@@ -126,7 +126,7 @@ class HostedWorkspace:
         """What is new in a page or database, and what lies below it. `read` is its last digest."""
         forget = {_READ + page: None}
         try:
-            reply = self.ask("notion-fetch", id=page)
+            reply = self.ask("notion-fetch", id=page, include_transcript=True)
             frame = reply["text"].partition("<content>")[0]
             line = [page, *map(id_in, _LINK.findall(_section(frame, "ancestor-path")))]
             if self._roots and self._roots.isdisjoint(line):
@@ -150,9 +150,9 @@ class HostedWorkspace:
             return Page(), body.children
         values = parse(_section(frame, "properties")) or {}
         properties = list(from_hosted(values, heading.title, self._people))
-        item = page_item(heading, properties, body, self._people)
-        version = digest(item.title, item.text)
-        items: list[Item | Skip] = [item] if version != read else []
+        found = page_items(heading, properties, body, self._people, self._context.owner)
+        version = digest(heading.title, *(item.text for item in found))
+        items: list[Item | Skip] = [*found] if version != read else []
         if items and reply.get("truncated"):
             items.append(Skip(heading.url, "Notion's MCP server gives only the start of this page"))
         if items or heading.edited > self._context.now - WATCHED:

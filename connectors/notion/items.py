@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from openbrain.sources import Genre, Item, Origin, Person, Skip
+from msgspec.structs import replace
+
+from openbrain.sources import Genre, Item, Origin, Owner, Person, Skip
+from openbrain.sources.dates import time_in
+from openbrain.sources.meetings import MeetingFacts, is_owners_label, split_transcript, turn_items
 
 from .markdown import NotionLine, PageBody
 from .people import NotionPeople
@@ -40,20 +44,26 @@ class PageFacts:
     editor: Person | None
 
 
-def page_item(
-    page: PageFacts, properties: Sequence[Property], body: PageBody, people: NotionPeople
-) -> Item:
+def page_items(
+    page: PageFacts,
+    properties: Sequence[Property],
+    body: PageBody,
+    people: NotionPeople,
+    owner: Owner,
+) -> list[Item]:
+    """The page, and then the turns of its meeting. Any other transcript is only searchable."""
+    unspoken, turns = _turns(page, body, people, owner)
     facts = sorted(f"{p.name}: {p.text}" for p in properties if p.text and p.kind != "title")
     is_row = any(p.kind != "title" for p in properties)
     head = "\n".join([page.title, *facts]) if is_row else ""
     own = page.creator == page.editor == people.owner
-    return Item(
+    item = Item(
         kind=KIND,
         key=page.key,
         at=page.edited,
         title=page.title,
         text=f"{head}\n\n{body.text}".strip(),
-        quoted=body.transcript,
+        quoted=f"{body.summary}\n\n{unspoken}".strip(),
         author=page.editor or Person(),
         origin=Origin.OWNER if own else Origin.COLLEAGUE,
         genre=Genre.DOCUMENT,
@@ -63,6 +73,25 @@ def page_item(
             *todo_tasks(body.todos, page.creator, people),
         ),
     )
+    return [item, *turns]
+
+
+def _turns(
+    page: PageFacts, body: PageBody, people: NotionPeople, owner: Owner
+) -> tuple[str, list[Item]]:
+    """What is left of the transcript, and its turns if the owner recorded it or speaks in it."""
+    rest, turns = split_transcript(body.transcript, owner.name, expected=True)
+    if page.creator != people.owner:  # then "Me" is somebody else
+        turns = [t._replace(speaker="") if is_owners_label(t.speaker, "") else t for t in turns]
+        if not any(is_owners_label(turn.speaker, owner.name) for turn in turns):
+            turns = []
+    if not any(turn.speaker for turn in turns):
+        return body.transcript, []
+    stated = time_in(body.meeting, owner.zone, before=page.edited)
+    meeting = MeetingFacts(
+        page.key, page.title, min(stated or page.edited, page.edited), not stated
+    )
+    return rest, [replace(turn, url=page.url) for turn in turn_items(turns, meeting, owner)]
 
 
 @dataclass(frozen=True, kw_only=True)

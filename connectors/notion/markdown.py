@@ -44,15 +44,18 @@ class Todo:
 class PageBody:
     text: str = ""
     transcript: str = ""
+    summary: str = ""
+    """What Notion wrote about a meeting, without its to-dos."""
+    meeting: str = ""
+    """The line with the meeting's title, and often its time."""
     todos: list[Todo] = field(default_factory=list)
     children: list[Lead] = field(default_factory=list)
 
 
 def read_body(markdown: str, people: NotionPeople) -> PageBody:
     body = PageBody()
-    markdown, body.transcript = _split_transcripts(markdown)
-    lines: list[str] = []
-    in_code = False
+    parts: dict[str, list[str]] = {"": [], "<summary>": [], "<transcript>": []}
+    lines, in_code, above = parts[""], False, ""
     for raw in markdown.replace("</td>\n", "</td>").splitlines():
         content = raw.lstrip()
         fence = content.startswith("```") and content.count("```") == 1
@@ -60,15 +63,25 @@ def read_body(markdown: str, people: NotionPeople) -> PageBody:
         if in_code or fence:
             lines.append(raw)
             continue
-        box = _TODO.match(content)
+        if (tag := content.rstrip()) in (
+            "<summary>",
+            "<transcript>",
+            "</summary>",
+            "</transcript>",
+        ):
+            lines = parts.get(tag, parts[""])  # neither is the words of the page's author
+            continue
+        box = _TODO.match(content) if lines is not parts["<transcript>"] else None
         line = read_line(content[box.end() :] if box else content, people)
         body.children += line.children
+        body.meeting = line.text if above.startswith("<meeting-notes") else body.meeting
+        above = content
         if box and line.text:
             body.todos.append(Todo(line, done=box[1] != " "))
         if line.text or not content:
             indent = raw[: len(raw) - len(content)].replace("\t", "  ")
-            lines.append(indent + (box[0] if box else "") + line.text)
-    body.text = "\n".join(lines).strip()
+            (parts[""] if box else lines).append(indent + (box[0] if box else "") + line.text)
+    body.text, body.summary, body.transcript = ("\n".join(p).strip() for p in parts.values())
     return body
 
 
@@ -131,10 +144,3 @@ def _tag(
 def _lasting(url: re.Match[str]) -> str:
     """A link to a file is signed anew on every request."""
     return url[0].partition("?")[0] if _EXPIRING.search(url[0]) else url[0]
-
-
-def _split_transcripts(markdown: str) -> tuple[str, str]:
-    """What was said in a meeting is not the words of the page's author."""
-    first, *rest = markdown.split("<transcript>")
-    parts = [part.partition("</transcript>") for part in rest]
-    return first + "".join(part[2] for part in parts), "\n".join(part[0].strip() for part in parts)

@@ -20,7 +20,7 @@ from .items import (
     comment_item,
     key_of,
     malformed,
-    page_item,
+    page_items,
 )
 from .markdown import PageBody, read_body, read_line
 from .people import NotionPeople
@@ -143,8 +143,8 @@ class Rest:
             body = self._body(page["id"])
             values = page.get("properties") or {}
             properties = list(from_rest(values, self._people, self._statuses_of(page)))
-            item = page_item(heading, properties, body, self._people)
-            return Found([item, *remarks], body.children)
+            items = page_items(heading, properties, body, self._people, self._context.owner)
+            return Found([*items, *remarks], body.children)
         except RequestRefused as refusal:
             if refusal.is_about_account:
                 raise

@@ -14,7 +14,7 @@ from openbrain.access.marks import PRIVATE_LINE, Marks
 from openbrain.access.sensitive import matter_of
 from openbrain.access.traces import REF, repeats_hidden
 from openbrain.archive.items import Stored, identity_of
-from openbrain.sources.item import Genre
+from openbrain.sources.item import Genre, meeting_key
 from openbrain.text.digest import digest
 from openbrain.text.words import fold
 from openbrain.wiki import layout
@@ -44,6 +44,7 @@ class Privacy:
         self.item = cache(workspace.archive.items.get)
         self._thread = cache(lambda number: list(workspace.archive.find.in_thread(number)))
         self._by_itself: dict[str, str] = {}
+        self._by_meeting: dict[str, str] = {}
         self.of_page = cache(self._of_page)
 
     def of_ref(self, ref: str) -> str:
@@ -56,7 +57,8 @@ class Privacy:
         return "this machine does not hold it"
 
     def of_item(self, stored: Stored) -> str:
-        return self._of_item_alone(stored) or self._of_what_it_answers(stored)
+        reason = self._of_item_alone(stored) or self._of_what_it_answers(stored)
+        return reason or self._of_its_meeting(stored)
 
     def of_entry(self, entry: Entry, seen: frozenset[str] = frozenset()) -> str:
         if entry.private or any(map(PRIVATE_LINE.search, entry.written)):
@@ -142,6 +144,17 @@ class Privacy:
             return ""
         private = (other for other in self._before(stored) if self._of_item_alone(other))
         return next((f"it follows {other.ref}, which is private" for other in private), "")
+
+    def _of_its_meeting(self, stored: Stored) -> str:
+        """A turn such as "Yes, from May" tells as much as its question, and the notes tell all."""
+        key = meeting_key(stored.item)
+        if not key or self._is_released(stored):
+            return ""
+        if key not in self._by_meeting:
+            private = filter(self._of_item_alone, self._archive.items.of_meeting(stored.item))
+            reasons = (f"its meeting has {part.ref}, which is private" for part in private)
+            self._by_meeting[key] = next(reasons, "")
+        return self._by_meeting[key]
 
     def _before(self, stored: Stored) -> Iterator[Stored]:
         others = (other for other in self._thread(stored.thread) if other.id != stored.id)

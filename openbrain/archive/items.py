@@ -11,7 +11,7 @@ from openbrain.archive.database import Database
 from openbrain.archive.people import AddressBook
 from openbrain.archive.queue import Queue
 from openbrain.archive.threads import linked_thread, thread_for
-from openbrain.sources.item import Item, Origin, Person
+from openbrain.sources.item import MEETING, MEETING_NOTES, Item, Origin, Person, meeting_key
 from openbrain.text.clean import one_line
 from openbrain.text.digest import digest
 
@@ -120,8 +120,18 @@ class Items:
 
     def trash(self, kind: str, key: str) -> None:
         """Mark an item that the service deleted. What cites it keeps its receipt."""
-        self._db.execute("UPDATE items SET trashed = 1 WHERE identity = ?", identity_of(kind, key))
-        self._changed("identity = ?", identity_of(kind, key))
+        meeting = linked_thread(self._db, MEETING, key) if kind in MEETING_NOTES else None
+        going = "identity = ? OR thread = ?", identity_of(kind, key), meeting
+        self._db.execute(f"UPDATE items SET trashed = 1 WHERE {going[0]}", *going[1:])
+        self._changed(*going)
+
+    def of_meeting(self, item: Item) -> list[Stored]:
+        """List the notes and turns of the meeting that the item is part of, if it is of one."""
+        key = meeting_key(item)
+        if not key or (thread := linked_thread(self._db, MEETING, key)) is None:
+            return []
+        notes = (self.current(identity_of(kind, key)) for kind in MEETING_NOTES)
+        return [*filter(None, notes), *select(self._db, "thread = ? AND current", thread)]
 
     def trash_missing(self, source: str, folder: str, paths: Collection[str]) -> None:
         """Mark the source's items whose file lay in `folder` and is not among `paths`."""

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from openbrain.archive import Archive
+from openbrain.archive.items import identity_of
 from openbrain.forget.unfounded import former_pages, unfounded_aliases, unfounded_pages
-from openbrain.sources.item import Genre, Item, Origin
+from openbrain.sources.item import MEETING, Genre, Item, Origin
 from openbrain.text.digest import digest
 from openbrain.text.words import keywords
 from openbrain.views.sketches import sketch_again
@@ -105,6 +106,9 @@ def _survey_items(workspace: Workspace, draft: Draft, removal: Removal, found: _
     archive, ledger = workspace.archive, draft.ledger
     rows = archive.find.refs_and_addresses()
     identities = {identity for identity, name in rows if ledger.forgotten(identity, name)}
+    for stored in filter(None, map(archive.items.current, list(identities))):
+        parts = archive.items.of_meeting(stored.item) if stored.item.kind != MEETING else ()
+        identities.update(identity_of(part.item.kind, part.item.key) for part in parts)
     cited = _ever_cited(workspace, draft) if identities else set()
     for identity in sorted(identities):
         ledger.forget(identity)

@@ -19,6 +19,7 @@ from openbrain.errors import OpenBrainError, SourceError
 from openbrain.run.report import SourceReport
 from openbrain.sources import Connector, Item, Page, Person, Skip
 from openbrain.sources.folders import ALLOW_ACCESS
+from openbrain.sources.item import MEETING_NOTES, meeting_key
 from openbrain.text.clean import one_line, printable, shorten
 from openbrain.text.digest import digest
 from openbrain.text.redact import redact
@@ -44,6 +45,8 @@ class Intake:
         self._workspace, self._archive = workspace, workspace.archive
         self._source, self._report, self._ledger = source, report, ledger
         self._exclusions = Exclusions(source.exclude)
+        self._forgotten_notes = set[str]()
+        """Their keys, by which the turns that follow them are known under any path."""
 
     def gather(
         self,
@@ -99,7 +102,9 @@ class Intake:
                 prepared.append(item)
             elif self._exclusions.cover(item):
                 self._archive.items.relabel(item)  # it may be stored from before it got that label
-            elif not self._is_forgotten(item):
+            elif meeting_key(item) in self._forgotten_notes or self._is_forgotten(item):
+                self._forgotten_notes.update([item.key] if item.kind in MEETING_NOTES else [])
+            else:
                 left = item_left(self._exclusions.without_quotes(item), self._ledger)
                 prepared.append(_fit_to_store(left))
         return prepared

@@ -175,3 +175,54 @@ def test_a_failure_while_exploring_fails_only_its_source(maya, services, model):
         (True, 0),
         (False, 0),
     ]
+
+
+def meeting_notes(*turns):
+    said = "".join(f"\t\t{turn}\n" for turn in turns)
+    return (
+        '<meeting-notes>\n\tOffsite <mention-date start="2026-03-02" startTime="15:00"/>\n'
+        "\t<summary>\n\t\tI will book the barge by Friday.\n\t</summary>\n"
+        f"\t<transcript>\n{said}\t</transcript>\n</meeting-notes>"
+    )
+
+
+QUOTE = "**Tom Okafor:** I will send you the vendor quote by Friday."
+AGENDA = "I will send you the agenda by Thursday."
+
+
+def owed(maya):
+    return sorted((c.direction.value, str(c.due)) for c in maya.brain.commitments())
+
+
+def test_a_transcript_in_notion_is_a_meeting_that_goes_with_its_page(maya, services):
+    services.add("notion")
+    page = services.notion.put("Offsite", meeting_notes(QUOTE, f"Me: {AGENDA}"))
+    maya.run()
+    services.notion.edit(page, f"{page.markdown}\nIt rained.")
+    maya.run()
+    assert owed(maya) == [("i_owe", "2026-03-05"), ("owed_to_me", "2026-03-06")]
+    services.notion.edit(page, in_trash=True)
+    maya.run()
+    assert maya.cli("search", "vendor quote", "--source", "notion", "--json").json == []
+
+
+@pytest.mark.parametrize(
+    ("markdown", "by", "loops"),
+    [
+        (meeting_notes(QUOTE, f"Maya Lind: {AGENDA}"), notion.PRIYA, ["i_owe", "owed_to_me"]),
+        (meeting_notes(QUOTE, f"Me: {AGENDA}"), notion.PRIYA, []),
+        (meeting_notes(AGENDA), notion.MAYA, []),
+        (
+            f"```\n<transcript>\nMaya Lind: {AGENDA}\n</transcript>\n```",
+            notion.PRIYA,
+            ["owed_to_me"],
+        ),
+    ],
+    ids=["named", "another's microphone", "no speakers", "typed by a colleague"],
+)
+def test_a_transcript_in_notion_binds_only_where_the_owner_was(maya, services, markdown, by, loops):
+    services.add("notion")
+    services.notion.put("Offsite", markdown, by=by)
+    maya.run()
+    assert [direction for direction, _ in owed(maya)] == loops
+    assert maya.cli("search", "agenda", "--source", "notion", "--json").json
