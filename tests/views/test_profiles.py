@@ -196,3 +196,10 @@ def test_any_text_gives_traits_of_one_line(text, name):
     item = Item(kind="mail", key="1", at=NOW, text=f"{name}\n{text}", quoted=text, author=author)
     assert all("\n" not in trait.value for trait in traits_of(item))
     assert "@" not in full_name([name], author.address)
+
+
+def test_a_managers_surname_is_not_taken_for_an_initial(maya):
+    maya.mail(MAYA, "I will send you the plan by Friday.")
+    maya.mail(PRIYA, "I report to Noor Haddad.")
+    maya.run()
+    assert "Reports to: Noor Haddad" in maya.page(PRIYA_PAGE)

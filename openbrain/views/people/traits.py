@@ -23,7 +23,7 @@ REACH = 6000
 MOST_FIRMS = 4
 
 _WORD = r"[^\W\d_a-z][^\W\d_]+(?:['’-][^\W\d_]+)?"
-_NAME = rf"\b{_WORD}(?: [A-Z]\.?)?(?: {_WORD})?"
+_NAME = rf"\b{_WORD}(?: [A-Z]\b\.?)?(?: {_WORD})?"
 _JOB = rf"(?:(?!(?:the|and|is|to|of|in|for|with)\b)[\w&.-]+ ){{0,3}}(?i:{ROLES})\b"
 _TITLE = rf"{_JOB}(?:(?: of| for|,) {_WORD}(?: (?:and |& )?{_WORD}){{0,2}})?"
 _TIES = (
