@@ -117,6 +117,8 @@ def _mark_page(workspace: Workspace, draft: Draft, page: WikiPage) -> None:
     for entry in page.entries.values():
         _mark_entry(workspace, draft, entry)
     tombstones.forget_page(draft.ledger, page.path)
+    if page.path.startswith("projects/"):
+        draft.ledger.delete_page(page.path)  # or it would be found again in its items
 
 
 def _mark_person(workspace: Workspace, draft: Draft, typed: str) -> None:

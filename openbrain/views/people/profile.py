@@ -23,6 +23,7 @@ from openbrain.wiki import relations
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.escape import escape_inline, link
 from openbrain.wiki.firms import Firms
+from openbrain.wiki.forgotten import names_of_quote
 from openbrain.wiki.people import OWNER, People
 from openbrain.wiki.regions import retitle
 from openbrain.workspace import Workspace
@@ -203,6 +204,7 @@ class Profiles:
             (quotes.worth(sentence, ()) - step, sentence, stored)
             for step, stored in enumerate(read)
             for sentence in quotes.statements(stored.item.text)
+            if not self._draft.ledger.forgotten(*names_of_quote(stored.ref, sentence))
         ]
         worth, sentence, stored = max(said, key=lambda each: each[0], default=(0, "", read[0]))
         stored = stored if worth > 0 else read[0]

@@ -23,6 +23,7 @@ from openbrain.views.terms import EVERYDAY, keys_of, subject_of
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Evidence
 from openbrain.wiki.escape import escape, escape_inline, link
+from openbrain.wiki.forgotten import names_of_quote
 from openbrain.wiki.lines import write_evidence
 from openbrain.wiki.people import OWNER, People, name_of
 from openbrain.workspace import Workspace
@@ -48,6 +49,7 @@ class Dossier:
     ) -> None:
         self._project, self._members = project, members
         self._struck = partial(draft.ledger.struck, project.path)
+        self._forgotten = draft.ledger.forgotten
         facts = draft.page(project.path).entries.values()
         self._noted = {cited.quote for fact in facts for cited in fact.evidence}
         self._owner, self._people = workspace.settings.owner, People(draft)
@@ -124,6 +126,8 @@ class Dossier:
             if len(item.to) + len(item.cc) > CROWD:  # news that is sent round
                 titled = sure = False
             for said in quotes.statements(item.text) if item.genre is not Genre.RECORD else ():
+                if self._forgotten(*names_of_quote(stored.ref, said)):
+                    continue
                 if not mixed or quotes.mentions(said, names):
                     cited = Evidence(self._day(item.at), self._author(stored), said, stored.ref)
                     yield Quote(
