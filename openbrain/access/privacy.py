@@ -16,10 +16,12 @@ from openbrain.access.traces import REF, repeats_hidden
 from openbrain.archive.items import Stored, identity_of
 from openbrain.sources.item import Genre, meeting_key
 from openbrain.text.digest import digest
-from openbrain.text.words import fold
+from openbrain.text.words import fold, words
 from openbrain.wiki import layout
+from openbrain.wiki.agent_pages import is_agent_page
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, answer_id
+from openbrain.wiki.firms import Firms
 from openbrain.wiki.front_matter import meta_of, texts, title_of
 from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.ledger import CLEARED, HIDDEN, ORIGIN, RELEASED
@@ -70,6 +72,8 @@ class Privacy:
             return "its person is marked"
         if party and party.page and self.of_page(party.page):
             return "its person's page is private"
+        if entry.agent and self._names_marked_person(entry.text):
+            return "an agent wrote it about a person who is marked"
         for cited in (*entry.evidence, *entry.leads):
             if reason := self.of_ref(cited.ref):
                 return f"it cites {cited.ref}, and {reason}"
@@ -87,10 +91,12 @@ class Privacy:
 
     @cached_property
     def marks(self) -> Marks:
-        """With every address on the page of a person who is marked, or whose page is."""
+        """With every address on the page of a marked person, and the domains of a marked firm."""
         marks, draft = Marks(self._private), self._draft
         for path in self._marked_pages("people/"):
             marks.add_addresses(texts(meta_of(draft.page(path)).get("addresses")))
+        for path in self._marked_pages("firms/"):
+            marks.add_addresses(f"@{domain}" for domain in Firms(draft).domains.get(path, ()))
         for path in draft.paths if marks.name_people else ():
             if path.startswith("people/"):
                 addresses = texts(meta_of(draft.page(path)).get("addresses"))
@@ -103,9 +109,14 @@ class Privacy:
 
     @cached_property
     def _threads_of_marked_projects(self) -> set[int]:
-        """A project's page cites only a few of its items, and other ones each week."""
-        keys = map(digest, self._marked_pages("projects/"))
-        return set[int]().union(*map(self._archive.members.threads, keys))
+        """A project's page cites only a few of its items, and other ones each week.
+
+        One whose file was renamed has its items under the old name until the next night.
+        """
+        paths, members = list(self._marked_pages("projects/")), self._archive.members
+        cited = members.of_refs(ref for path in paths for ref in REF.findall(self.text_of(path)))
+        keys = {*map(digest, paths), *(key for _, key in cited if key not in self._paths)}
+        return set[int]().union(*map(members.threads, keys))
 
     def _of_item_alone(self, stored: Stored) -> str:
         if stored.ref not in self._by_itself:
@@ -211,6 +222,8 @@ class Privacy:
             return "its source is marked"
         if is_marked(self.text_of(path)):
             return "that page is marked"
+        if is_agent_page(path) and self._names_marked_person(self.text_of(path)):
+            return "an agent wrote it about a person who is marked"
         if not (marks.name_people and path.startswith(("people/", "firms/"))):
             return ""
         names = [path.partition("/")[2].removesuffix(".md")]
@@ -220,6 +233,19 @@ class Privacy:
             names += (f"@{domain}" for domain in texts(meta.get("domains")))
         marked = path in self._pages_of_marked_people or marks.cover_person(*names)
         return "its person is marked" if marked else ""
+
+    def _names_marked_person(self, text: str) -> bool:
+        """What an agent writes cites nothing, and may be made from mail that was marked later."""
+        if not self.marks.name_people:
+            return False
+        said = f" {' '.join(words(text))} "
+        return self.marks.named_in(text) or any(f" {name} " in said for name in self._marked_names)
+
+    @cached_property
+    def _marked_names(self) -> list[str]:
+        paths = (p for p in self._draft.paths if p.startswith(("people/", "firms/")))
+        pages = (self._draft.page(p) for p in paths if p not in self._draft.problems)
+        return [" ".join(words(title_of(page))) for page in pages if self.of_page(page.path)]
 
     @cached_property
     def _pages_of_marked_people(self) -> set[str]:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from openbrain.access.audience import client_named
+from openbrain.actions.agent_writes import Writer, write_page
 from tests.access.test_no_leak import DANA, matter, told_through_mcp
 from tests.rig import TOM
 from tests.sync.machines import cli
@@ -70,3 +72,24 @@ def test_an_alias_stays_hidden_when_the_page_no_longer_cites_its_item(two):
     geckos(two, TOM, "Atlas part")
     two.edit("aliases: [", "aliases: [Quokka, ", ATLAS)
     assert told(two, "quokka", "gecko") == ["gecko"]
+
+
+def test_a_marked_firm_hides_its_people_and_what_agents_wrote_about_them(two):
+    matter(two, DANA, "Wombat", "kumquat")
+    two.run()
+    cli(two, "client", "set", "codex", "--write")
+    cli(two, "remember", "Dana Quillfeather keeps a gecko", "--agent", "codex")
+    with two.open() as workspace:
+        writer = Writer(client_named(workspace.settings, "codex"), "codex")
+        write_page(workspace, writer, "Call", "Dana Quillfeather wants an iguana.")
+    words = ("quillfeather", "kumquat", "gecko", "iguana", "atlas")
+    assert told(two, *words) == list(words)
+    cli(two, "private", "firms/zorblat.md")
+    assert told(two, *words) == ["atlas"]
+
+
+def test_a_marked_project_stays_hidden_when_its_file_is_renamed(two):
+    geckos(two, TOM, "Atlas part")
+    cli(two, "private", ATLAS)
+    (two.wiki / ATLAS).rename(two.wiki / "projects/titan.md")
+    assert told(two, "gecko") == []
