@@ -11,11 +11,11 @@ from openbrain.errors import OpenBrainError, UsageError
 from openbrain.sources.item import Genre, Item
 from openbrain.text.calendar_words import in_words
 from openbrain.text.clean import one_line, shorten
+from openbrain.views.terms import subject_of
 from openbrain.wiki.entries import Direction, Entry, Evidence, Kind, Status
 from openbrain.wiki.people import OWNER, People
 from openbrain.workspace import Workspace
 
-_REPLY_PREFIX = re.compile(r"(?i)^(?:(?:re|aw|sv|fwd?|wg) ?: ?)+")
 _ADDRESS = re.compile(r"[^\s@<>,;]+@[^\s@<>,;]+")
 
 
@@ -48,7 +48,7 @@ def draft(workspace: Workspace, prefix: str, audience: Audience) -> Letter:
         if _was_exchanged(cited, stored.item, entry, people)
     ]
     cited = _to_quote(entry, [cited for cited, _ in seen])
-    title = _REPLY_PREFIX.sub("", seen[-1][1].title) if seen else ""
+    title = subject_of(seen[-1][1].title) if seen else ""
     subject = one_line(f"Re: {title}") if title else shorten(entry.text, 70)
     paragraphs = [
         f"Hi {_first_name(entry.party.name)}".strip() + ",",

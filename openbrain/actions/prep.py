@@ -10,7 +10,7 @@ from openbrain.access.audience import Audience
 from openbrain.actions import people as person_cards
 from openbrain.actions import projects as project_cards
 from openbrain.actions.loops import Described, described
-from openbrain.actions.prep_subject import party_of, subject_named
+from openbrain.actions.prep_subject import subject_named
 from openbrain.archive.items import Stored
 from openbrain.search.reading import Library
 from openbrain.sources.item import Origin
@@ -79,7 +79,7 @@ def prep(workspace: Workspace, name: str, audience: Audience) -> Prep:
     if subject.kind == "project":
         cards = project_cards.cards(workspace, library, dormant=True, items=True)
         card = next(card for card in cards if card.page == subject.ref)
-        parties = [party_of(people, page) for page in card.people if page in people.addresses]
+        parties = [people.party_on(page) for page in card.people if page in people.addresses]
         standing, refs = card.standing, [item.ref for item in card.items]
         items = list(filter(None, map(workspace.archive.items.get, refs[:LOOK_BACK])))
         named = {*card.loops, *refs, card.page}

@@ -50,17 +50,13 @@ def subject_named(workspace: Workspace, library: Library, typed: str) -> PrepSub
     )
 
 
-def party_of(people: People, page: str) -> Party:
-    return Party(people.title(page), next(iter(people.addresses[page]), ""), page)
-
-
 def _page(library: Library, people: People, typed: str) -> PrepSubject:
     names = {path: [people.title(path), *listed] for path, listed in people.addresses.items()}
     names |= {each.path: [each.title, *each.aliases] for each in projects_in(library.draft)}
     shown = {path: each for path, each in names.items() if library.visible.allows_page(path)}
     page = page_named(typed, shown, "people")
     if page in people.addresses:
-        return PrepSubject("person", people.title(page), page, parties=(party_of(people, page),))
+        return PrepSubject("person", people.title(page), page, parties=(people.party_on(page),))
     return PrepSubject("project", names[page][0], page)
 
 

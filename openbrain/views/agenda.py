@@ -80,7 +80,7 @@ class Agenda:
 
 def agenda(workspace: Workspace, draft: Draft, *, private: bool = True) -> Agenda:
     """Without `private`, it holds nothing that the owner keeps from agents and notifications."""
-    today, visible = draft.today, None if private else _not_private(workspace, draft)
+    today, visible = draft.today, None if private else public_view(workspace, draft)
     wanted = (entry for entry in draft.entries() if entry.live or _just_cancelled(entry, draft))
     shown = [entry for entry in wanted if not visible or visible.allows_entry(entry)]
     live = [entry for entry in shown if entry.live]
@@ -143,7 +143,7 @@ def _shelved(draft: Draft) -> int:
     return sum(not (ledger.edited(name, "status") or ledger.forgotten(name)) for name in waiting)
 
 
-def _not_private(workspace: Workspace, draft: Draft) -> "Visibility":
+def public_view(workspace: Workspace, draft: Draft) -> "Visibility":
     from openbrain.access.audience import PUBLIC
     from openbrain.access.visibility import Visibility
 

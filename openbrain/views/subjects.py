@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
-from typing import TYPE_CHECKING
 
 from openbrain.text.clean import shorten
 from openbrain.text.digest import digest
 from openbrain.text.words import keywords
-from openbrain.views.agenda import by_date
+from openbrain.views.agenda import by_date, public_view
 from openbrain.views.ages import last_heard
 from openbrain.views.mirrors import and_more, mirrored, under
 from openbrain.views.projects import page as project_page
@@ -24,9 +23,6 @@ from openbrain.wiki.lines import read_evidence
 from openbrain.wiki.page import WikiPage
 from openbrain.wiki.regions import lines_in, show
 from openbrain.workspace import Workspace
-
-if TYPE_CHECKING:
-    from openbrain.access.visibility import Visibility
 
 SUMMARY = "summary"
 """The region, and the ledger's record of each `SubjectPage.basis` that a model has summarised."""
@@ -61,7 +57,7 @@ def subjects(workspace: Workspace, draft: Draft) -> list[SubjectPage]:
     paths = [path for path in subject_pages(draft) if path not in draft.problems]
     if not paths:
         return []
-    visible, found = cache(lambda: _public(workspace, draft)), []
+    visible, found = cache(lambda: public_view(workspace, draft)), []
     for page in map(draft.page, paths):
         cited = (entry for entry in _with_replaced(page, draft) if entry.evidence)
         history = [entry for entry in cited if visible().allows_entry(entry)]
@@ -75,7 +71,7 @@ def subjects(workspace: Workspace, draft: Draft) -> list[SubjectPage]:
 
 def to_summarise(workspace: Workspace, draft: Draft) -> list[tuple[SubjectPage, list[Entry]]]:
     """Pair each page whose evidence has changed with what a model may see of it, newest first."""
-    written, visible, found = draft.ledger.all(SUMMARY), _public(workspace, draft), []
+    written, visible, found = draft.ledger.all(SUMMARY), public_view(workspace, draft), []
     for subject in subjects(workspace, draft):
         dormant = subject.quotes and project_page.is_dormant(subject.page, draft.today)
         if subject.basis not in written and not dormant and visible.allows_page(subject.page.path):
@@ -100,13 +96,6 @@ def _is_about(workspace: Workspace, page: WikiPage, cited: Evidence) -> bool:
 
 def _last_day(fact: Entry) -> date:
     return last_heard(fact) or date.min
-
-
-def _public(workspace: Workspace, draft: Draft) -> "Visibility":
-    from openbrain.access.audience import PUBLIC
-    from openbrain.access.visibility import Visibility
-
-    return Visibility(workspace, PUBLIC, draft)
 
 
 def _quotes(page: WikiPage) -> list[Entry]:

@@ -27,7 +27,7 @@ from openbrain.wiki.parse import Block, Region
 from openbrain.wiki.people import People
 
 MARK = "(forgotten)"
-REF = re.compile(r"\b[a-z]+:[a-z2-7]{12}\b")
+REF = re.compile(r"(?<![a-z])[a-z]+:[a-z2-7]{12}\b")
 
 _ADDRESS = r"(?<![\w.%+'\\-])[\w.%+'\\-]+(?:@|%40)[\w-]+(?:\.[\w-]+)*"
 _ADDRESSES = re.compile(_ADDRESS), re.compile(_ADDRESS, re.ASCII)

@@ -13,10 +13,6 @@ RESPELT = 0.85
 """Two names that are this alike are spellings of one."""
 
 
-def person_of(people: People, page: str) -> Party:
-    return Party(people.title(page), next(iter(people.addresses[page]), ""), page)
-
-
 def with_party_meant(draft: Draft, before: Entry, after: Entry) -> Entry:
     """Move the loop to the person whose name, link or address was typed.
 
@@ -47,11 +43,11 @@ def on_persons_page(draft: Draft, loop: Entry, heading: str) -> Entry:
     if loop.party or loop.page not in people.addresses:
         return loop
     direction = layout.direction_under(heading) or loop.direction
-    return replace(loop, party=person_of(people, loop.page), direction=direction)
+    return replace(loop, party=people.party_on(loop.page), direction=direction)
 
 
 def _on_page(people: People, page: str, typed: Party) -> Party:
-    person = person_of(people, page)
+    person = people.party_on(page)
     address = typed.address if typed.address in people.addresses[page] else person.address
     fits = set(words(typed.name)) <= set(words(person.name))
     return Party(typed.name if fits else person.name, address, page)

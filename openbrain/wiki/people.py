@@ -64,6 +64,9 @@ class People:
     def party(self, person: Person) -> Party:
         return Party(name_of(person), person.address, self.page_of(person.address))
 
+    def party_on(self, page: str) -> Party:
+        return Party(self.title(page), next(iter(self.addresses[page]), ""), page)
+
     def is_party(self, person: Person, party: Party | None) -> bool:
         """A name counts only where the party has no address, since anyone can claim a name."""
         if party is None:

@@ -1,6 +1,5 @@
 """Moving what is closed, past or dead to `archive/`. That changes neither status nor evidence."""
 
-import re
 from collections import defaultdict
 from datetime import date, timedelta
 
@@ -9,6 +8,7 @@ from openbrain.wiki import layout
 from openbrain.wiki.bills import is_unpaid_bill
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, Status
+from openbrain.wiki.forgotten import REF
 from openbrain.wiki.kinds import KINDS
 from openbrain.workspace import Workspace
 
@@ -17,7 +17,6 @@ SHELVED_DAYS = 7
 ITEM_DAYS = 90
 
 _ROOMS = {place: room for rules in KINDS.values() for place, room in rules.ageing.rooms.items()}
-_REF = re.compile(r"(?<![a-z])[a-z]+:[a-z2-7]{12}\b")
 
 
 def shelve_dead_promises(draft: Draft) -> None:
@@ -75,7 +74,7 @@ def delete_uncited_items(workspace: Workspace, draft: Draft) -> None:
     archive = workspace.archive
     now = min([workspace.settings.now(), *(run.started for run in archive.runs.recent(2))])
     old = archive.find.expired(now - timedelta(days=ITEM_DAYS))
-    cited = {ref for text in draft.texts.values() for ref in _REF.findall(text)} if old else set()
+    cited = {ref for text in draft.texts.values() for ref in REF.findall(text)} if old else set()
     if unused := [number for number, ref in old if ref not in cited]:
         archive.items.delete(unused)
 
