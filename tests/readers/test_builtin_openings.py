@@ -231,6 +231,17 @@ def test_talk_that_binds_nobody_seldom_opens_anything(author):
         (ANA, "PLEASE ORDER THE FLOUR.", "Order the flour"),
         (ANA, "Please book the hall for Friday.", "Book the hall for Friday"),
         (ME, "I'll ring the vet on Friday at 4:30 p.m. my time.", "Ring the vet"),
+        (ME, "I will send the guest list by the end of today.", "Send the guest list"),
+        (ANA, "Please ring Tom about the weir and he will explain.", "Ring Tom about the weir"),
+        (ANA, "If you could order the flour that would be great.", "Order the flour"),
+        (ANA, "Please fax the deed today at 555-0142.", "Fax the deed at 555-0142"),
+        (ANA, "Please fax the deed to (713) 555-0142.", "Fax the deed to (713) 555-0142"),
+        (ANA, "Can each of you give me a list of your keys?", "Give Ana a list of your keys"),
+        (ANA, "I need phone numbers for the growers.", "Send phone numbers for the growers"),
+        (ANA, "Can I get the deed signed by Friday?", "Get the deed signed"),
+        (ANA, "Please have the deed faxed to me today.", "Have the deed faxed"),
+        (ME, "I will be in touch about the weir tomorrow.", "Get in touch about the weir"),
+        (ME, "I'll ask Tom to meet you at the weir.", "Ask Tom to meet Ana at the weir"),
         (
             ANA,
             "Please send the soil survey of the lower meadow to the county planning office and "

@@ -28,7 +28,7 @@ _DO_SO = pattern(r"do (so|it|that)\b")
 _WAS_ASKED = pattern(r"\b(ask(s|ed)|wants|needs|would like) (me to|that I|if I could) (?P<task>.+)")
 
 _PERSON = pattern(r"\b(me|my|your|you(?!'| (guys|all|both|two)\b))\b")
-_BEFORE_AN_OBJECT = pattern(r"(^_|\b(to|with|for|from|let|call|give|send)) \Z")
+_BEFORE_AN_OBJECT = pattern(r"(^_|\b(and _|to _|to|with|for|from|let|call|give|send)) \Z")
 _OWN_THING = pattern(r"^(?P<verb>(?!tell|ask)_) your ")
 
 

@@ -20,8 +20,8 @@ class Errand(NamedTuple):
 
 _FILLER = either(
     r"""please, pls, plz, kindly, also, just, then, now, still, first, maybe, perhaps, both, all,
-    guys, um, uh, like(?=,), you know(?=,), (?!(app|rep|supp|comp)ly)\w+ly,
-    go ahead and, (try|be sure) (to|and), make sure (to|you),
+    each, either, guys, um, uh, like(?=,), you know(?=,), (?!(app|rep|supp|comp)ly)\w+ly,
+    go ahead and, (try|be sure) (to|and), make (sure|certain) (to|you),
     (attempt|remember|plan|aim|need|have|like|want|going) to, (don't|not) forget to, do my best to,
     be (able|willing|happy|glad|kind enough|so (kind|good) as) to, do me a favo[u]r and,
     (take|have|find|make) [a |the |some ](moment|minute|few minutes|time) (to|and),
@@ -41,17 +41,18 @@ _WANTS = either(
     (can|could|may) (I|we) [please ](get|have|see), look forward to receiving, grateful for"""
 )
 _WILL = either(
-    r"""(I|we|my _|our _)[ also]('ll| shall| can| could| should), ill, (and|^) ?(will|gonna),
+    r"""(I|we|my _|our _)[ also]('ll| shall| can| could| should), ill, (and|^) ?(will|shall|gonna),
     (I|we)('m|'re) (going|planning|aiming|hoping|supposed|happy) to, (I'm|we're) gonna, let me,
     (I|we) [still ](plan|intend|aim|hope|expect|promise[d]|agreed|need|have|want) to, I'd,
     ^(planning|aiming|hoping|going|happy) to, I'm working on, (I'm|we're)(?= \w+ing), action to"""
 )
 _ASKS = either(
-    """(can|could|would|will|might) (you and _|you or _|your _|(one|either|the two) of you),
+    """(can|could|would|will|might) (you and _|you or _|your _|(_|the two) of you[ two]),
     (can|could|would|will|might) (you|u|someone), please, pls, plz, kindly, you to, why don't you,
     you( can| could| might| should| must|'d|'ll), (do you |^)mind, you said you'd,
     (possible(?! to get)|time|chance|reminder|able|ok|okay|willing) to, make sure (you|to),
-    (don't forget|remember|be sure|you need|you were going) to, (if|that) you[ (can|could|would)]"""
+    (don't forget|remember|be sure|you need|you were going) to,
+    (if|that) you(?! have)[ (can|could|would)]"""
 )
 # Each frame comes with the verb that makes an action of a thing.
 _PROMISES = (
@@ -75,13 +76,16 @@ _REQUESTS = (
         "",
     ),
     (rf"\b(need |^){_YOUR_SAY} [is (needed|required) ](on|for|of) (?!.*appreciated){_THING}", ""),
-    (r"\b(need|appreciate) your (?P<action>(help|\w+ing) .+)", ""),
+    (r"\b(need|appreciate) (your|(some )?(?=help))\s?(?P<action>(help|\w+ing) .+)", ""),
     (rf"\b(need|like|want) to know {_THING}", "let me know"),
     (rf"\b{_WANTS} [from you ][is ](?={_THE} ){_THING}", "send"),
+    (rf"\b(I|we)['ll][ also] need[ to (get|see)] (?!to |you |it |time |more time ){_THING}", "send"),
+    (rf"\bdo you have (?=a copy){_THING}", "send"),
     (
         r"(^|forget )(?P<action>(your|the) ...) ((is|are) [over]due|would be [_ ]appreciated)",
         "send",
     ),
+    (rf"\b(let's|(can|could) we|we (need to|have to|should)){_DO}", ""),
 )
 _FRAMES = {
     promise: [(pattern(rule), verb) for rule, verb in frames]
@@ -93,13 +97,20 @@ _BARE = pattern(rf"{_START}[{_FILLER},? ](?=(?P<action>_ .*|_$))")
 
 _NO_ACTION = phrases(
     r"""^(the|an?|my|our|your|this|that|I|we|you|it|and|or|if|for|to|in|on|at|as|is|are|with|not),
-    ^(be|see(?! (if|whether|about))|note|need|want|like|think), ^find (?!out)...(attached|enclosed),
+    ^(from|be|see(?! (if|whether|about))|note|need|want|like|think|know),
+    ^find (?!out)...(attached|enclosed),
     ^find (the|our|my|an?) (latest|prior|current|revised|updated|draft|copy),
     ^(can|could|would|will|do you|how|what|who|there), ^(get|have) (a (chance|moment|minute)|time),
     ^have (any|questions), ^(let (me|us) know|call|contact) ...(if you have|any questions)"""
 )
 _IS_ONE_HERE = phrases("^(have (?!to|any|been|no)_|go (over|through)|see (if|whether)|touch base)")
 _HAS_AN_OBJECT = phrases("^_ (me|us|it|them|the|your|my|our|an?|this|these|both|up|out|to|with)")
+_IS_DONE_TO_IT = phrases(
+    r"^(_ ){1,4}(done|set up|put together|(?!attached|needed|requested|\w+eed)\w+ed)"
+    r"(?=\W*\Z| (to|by|before|today|for|and|in) )"
+)
+"""As in "I need the form signed by Friday", where nothing is to be sent."""
+_IN_TOUCH = pattern(r"^be (?=[back ]in touch)")
 _INFLECTED = pattern(r"[be ](?P<form>\w{2,}(ing|ed))\b")
 _ARTICLE = phrases("^(the|your|my|our|a|an|this|that|these|it)")
 _ANOTHER_EVENT = pattern(
@@ -148,9 +159,11 @@ def _action(words: str, verb: str) -> str:
     inflected = _INFLECTED.match(words)
     if inflected and not is_task_verb(inflected["form"]) and (root := task_verb(inflected["form"])):
         return root + words[inflected.end() :]
+    if verb == "send" and _IS_DONE_TO_IT.match(words):
+        verb = "get"
     if verb:
         return f"{verb} {words[0].lower() + words[1:] if _ARTICLE.match(words) else words}"
-    return words
+    return _IN_TOUCH.sub("get ", words)
 
 
 def _due(clause: str, start: int) -> str:

@@ -12,10 +12,11 @@ _WIDTH = 110
 # What a title does without.
 _ASIDE = re.compile(r" ?\((?!\d{3}\) )[^()]*\)")
 _AFTERTHOUGHT = either(
-    r"""so (that|I|we|you|it|they|he|she), since, because, otherwise,
-    as (soon as )?(I|we|it), as well$, as (discussed|agreed|requested), but, or (I|we),
+    r"""so (that|I|we|you|it|they|he|she), since(?! \d), because, otherwise,
+    as (soon as )?(I|we|it|he|she|they), as well$, as (discussed|agreed|requested), but, or (I|we),
     in order to, [and ]now that, if (possible|you can$), (I|we|he|she)'d [_ ]appreciate,
-    and (I|we)'ll, and (would|wanted|get back to|let you know|let's), [and ](tx|thx|thank(s| you)),
+    and [_ ](will|would|can|should), and _'ll, and (wanted|get back to|let you know|let's),
+    [that |it ]would (help|be [_ ](great|helpful|appreciated)), [and ](tx|thx|thank(s| you)),
     (and (call|contact) _ )?if you have any, upon receipt,
     and let (me|us) know (if|what you think|your thoughts)"""
 )
@@ -23,13 +24,13 @@ _AFTER_A_COMMA = (
     "(which|as|so|and (I|we|it)|I|we|you|it|or|that|if|assuming|coming|(will|would) you)"
 )
 _END_OF_TASK = pattern(
-    rf",? {_AFTERTHOUGHT}\b|, {_AFTER_A_COMMA}\b|;|\(|:?( \w)?\)| (-|–|—)+ |--|—|\.\."
-    r"|:? <?(https?|mailto):"
+    rf",? {_AFTERTHOUGHT}\b|, {_AFTER_A_COMMA}\b|;|\((?!\d\d\d\))|:?( \w)?(?<!\(\d\d\d)\)"
+    r"| (-|–|—)+ (?!\d)|--|—|\.\.|:? <?(https?|mailto):"
 )
 _PADDING = phrases(
     """please, pls, also, asap, as soon as possible, shortly, at your [earliest ]convenience,
     when you (get|have) (a (chance|moment|minute|sec)|[some ]time),
-    (later|sometime|early|first thing|ideally|preferably|within)$"""
+    ([a little ]later|sometime|early|first thing|ideally|hopefully|preferably|within)$"""
 )
 _LOOSE_END = pattern(r"(,? (and|or|about|to|at|if|from|ensure|make sure))*( |\.|,|:|!|\?)*\Z")
 _GREETING = pattern(r"^[(hi|hello|hey) ]_(,|:| ?-+) (?=_ _ _)")
@@ -44,19 +45,22 @@ _SENDS_TO_SOMEONE = pattern(
     rf"(?={_THE} )"
 )
 _TIME = r"\d(\d|:)* ?(a\.?m|p\.?m)\.?"
-_TIME_BEFORE = pattern(rf"\b[either ][(by|at|before) ][{_TIME} |first thing |later |sometime ]\Z")
+_TIME_BEFORE = pattern(
+    rf"\b[either ][(by|at|before) ][{_TIME} |first thing |later |sometime |[the ]end of ]\Z"
+)
 _TIME_AFTER = pattern(
     rf"['s( _){{1,2}}][\.? (morning|afternoon|evening|night|am|pm)\b]"
-    rf"[,? at (noon|{_TIME}|\d(\d|:)*)]"
+    rf"[,? at (noon|{_TIME}|\d\d?[:\d\d]\b(?!-))]"
     r"[ (my|your) time][ or (\w+day|tomorrow|this weekend)[ morning]]"
 )
 _ANOTHER_DAY = pattern(r" or [the ]\d")
 _PART_OF_THE_TASK = pattern(r"(for|to) (?!(today|tomorrow|the end)\b(?!'s))")
+_BOUNDS_A_PERIOD = pattern(r"\b(through|thru|from|since|starting[ in| on]|as of) \Z")
 
 # Plainer verbs.
 _MEANS_SEND = phrases(
     rf"^(get|shoot)(?= (me|us|you) {_THE} ), "
-    r"^(get|have)(?= (?!back|a look)((?! and ).)* to (you|me)\b)"
+    r"^(get|have)(?= (?!back|a look)((?! and |ed to ).)* to (you|me)\b)"
 )
 _MEANS_CALL = pattern(r"^give (?P<who>_[ _]) a [quick ](call|ring|buzz|shout)\b")
 
@@ -80,6 +84,7 @@ _ONLY_TALK = pattern(
     r"|(get back|talk|speak) (to|with) _)\Z"
 )
 _DO_IT = pattern(r"^do (it|so|this|that)\b")
+_NOT_THE_MATTER = pattern(r"\"|“|”|^\[fwd?: |\]\Z|\.(pdf|docx?|xlsx?|pptx?|html?)\b")
 _SUBJECT = re.compile(r" \([^(]*\)$|(?: about)? “[^”]*”")
 
 
@@ -111,8 +116,9 @@ def _undated(action: str, due: str) -> str:
         return action
     before, _, after = action.partition(due)
     after = _TIME_AFTER.sub("", after, count=1)
-    is_a_choice = _ANOTHER_DAY.match(after)
-    return action if is_a_choice else _TIME_BEFORE.sub("", before, count=1) + after
+    if _ANOTHER_DAY.match(after) or _BOUNDS_A_PERIOD.search(before):
+        return action
+    return _TIME_BEFORE.sub("", before, count=1) + after
 
 
 def is_vague(action: str) -> bool:
@@ -143,7 +149,7 @@ def beside_subject(text: str, subject: str) -> str:
 
 
 def _short(subject: str) -> str:
-    return shorten(re.sub('[“”"]', "", subject.partition(" (")[0]).rstrip(" ."), 60)
+    return shorten(_NOT_THE_MATTER.sub("", subject.partition(" (")[0]).rstrip(" .!"), 60)
 
 
 def without_subject(title: str) -> str:
