@@ -14,12 +14,12 @@ from openbrain.readers.proposals import Opening, Proposals, Update
 from openbrain.sources.item import Person
 from openbrain.wiki.entries import Kind
 
-LISTED, OFFERED = 0.55, 0.3
+LISTED, OFFERED = 0.52, 0.3
 """The chance from which a candidate is a commitment, and from which the owner is asked."""
 PART = 0.15
 """The chance from which it may add its words and its date to another in its message."""
 WANTS_A_REPLY = 0.5
-SAME, SAME_AT_ONCE = 0.5, 0.5
+SAME, SAME_AT_ONCE = 0.5, 0.35
 
 
 class Commitments:

@@ -79,7 +79,10 @@ _REQUESTS = (
     (r"\b(need|appreciate) (your|(some )?(?=help))\s?(?P<action>(help|\w+ing) .+)", ""),
     (rf"\b(need|like|want) to know {_THING}", "let me know"),
     (rf"\b{_WANTS} [from you ][is ](?={_THE} ){_THING}", "send"),
-    (rf"\b(I|we)['ll][ also] need[ to (get|see)] (?!to |you |it |time |more time ){_THING}", "send"),
+    (
+        rf"\b(I|we)['ll][ also] need[ to (get|see)] (?!to |you |it |time |more time ){_THING}",
+        "send",
+    ),
     (rf"\bdo you have (?=a copy){_THING}", "send"),
     (
         r"(^|forget )(?P<action>(your|the) ...) ((is|are) [over]due|would be [_ ]appreciated)",

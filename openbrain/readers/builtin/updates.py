@@ -15,7 +15,7 @@ from openbrain.readers.proposals import Update
 from openbrain.text import deadlines
 from openbrain.wiki.entries import Kind
 
-DONE, PROBABLY_DONE, ANSWERED = 0.45, 0.12, 0.3
+DONE, PROBABLY_DONE, ANSWERED = 0.45, 0.08, 0.3
 DONE_DESPITE_DOUBT = 0.7
 SAID, PLAINLY_SAID = 0.5, 0.7
 """How sure the classifier must be of an act that moves a loop, and of one that drops it."""
