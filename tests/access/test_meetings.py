@@ -45,9 +45,10 @@ def test_the_answer_to_a_private_question_is_private_until_that_is_released(maya
     assert "marzipan" in told(maya, *WORDS)
 
 
-def test_forgetting_the_notes_forgets_what_was_said_even_if_the_file_moves(maya):
+@pytest.mark.parametrize("word", WORDS)
+def test_forgetting_the_notes_or_a_turn_forgets_the_meeting_even_if_the_file_moves(maya, word):
     met(maya)
-    cli(maya, "forget", ref_of(maya, "pelican"), "--purge", "--yes")
+    cli(maya, "forget", ref_of(maya, word), "--purge", "--yes")
     assert traces(maya.home, *WORDS) == []
     (maya.notes / "offsite.md").rename(maya.notes / "moved.md")
     maya.run()
