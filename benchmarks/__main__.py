@@ -18,8 +18,11 @@ commands: list[list[object]] = [
 commands.append(["-m", "benchmarks.accuracy"])
 commands.append(["-m", "tests.faults.killing", 200])
 if shared.is_dir():
-    commands.append(["-m", "benchmarks.real_mail", shared / "data" / "mail-enron-training"])
-    commands.append(["-m", "benchmarks.recall", shared / "data" / "locomo-1-5.json"])
+    data = shared / "data"
+    commands.append(["-m", "benchmarks.real_mail", data / "mail-enron-training"])
+    commands.append(["-m", "benchmarks.recall", data / "locomo-1-5.json"])
+    commands.append(["-m", "benchmarks.scripted", data / "mail-enron-sales"])
+    commands.append(["-m", "benchmarks.research", data])
 
 # Some call `openbrain`, which lies beside this interpreter.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
