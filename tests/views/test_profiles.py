@@ -8,7 +8,7 @@ from openbrain.access.audience import PUBLIC
 from openbrain.actions import people
 from openbrain.actions.ties import relations_around, ties_of
 from openbrain.sources import Item, Person
-from openbrain.views.people.names import firm_domain, full_name, spells
+from openbrain.views.people.names import firm_domain, full_name, is_person, spells
 from openbrain.views.people.signatures import signed
 from openbrain.views.people.traits import traits_of
 from openbrain.wiki.people import People
@@ -203,3 +203,33 @@ def test_a_managers_surname_is_not_taken_for_an_initial(maya):
     maya.mail(PRIYA, "I report to Noor Haddad.")
     maya.run()
     assert "Reports to: Noor Haddad" in maya.page(PRIYA_PAGE)
+
+
+@pytest.mark.parametrize(
+    ("address", "name", "human"),
+    [
+        ("ticketsystem@fernway.example", "", False),
+        ("40fernway@fernway.example", "", False),
+        ("cb@fernway.example", "Corporate Benefits", False),
+        ("tom42@fernway.example", "", True),
+        ("3ds@fernway.example", "Dee Smith", True),
+    ],
+)
+def test_a_machine_or_a_department_is_no_person(address, name, human):
+    assert is_person(Person(address, name), wrote=True) is human
+
+
+def test_the_label_of_a_phone_number_is_no_team():
+    assert dict(signed("Tom Okafor\nHome\n+49 30 5550 1470", "Tom Okafor", "")) == {
+        "phone": "+49 30 5550 1470"
+    }
+
+
+def test_a_firm_is_not_named_in_capitals_and_one_word_is_no_line_of_work(maya):
+    elena = "Elena Marsh <elena@brightlane.example>"
+    know(maya, elena)
+    said = "Here at BRIGHTLANE the price is as the other prices."
+    maya.mail(elena, said, "Hello 12", "2026-02-13 09:00")
+    maya.run()
+    assert cards(maya)["Elena Marsh"]["firm"] == "Brightlane"
+    assert "pricing" not in maya.page("people/elena-marsh.md")

@@ -19,9 +19,11 @@ _NO_PERSON = frozenset(
         management marketing members news newsletter noreply notifications office online operations
         ops orders payroll postmaster press reception recruiting reply reservations resources robot
         sales scheduling security service services staff support system systems team travel
-        undisclosed updates webmaster"""
+        undisclosed updates webmaster benefits corporate email relations"""
     )
 )
+_NO_NAME = re.compile(r"^[.\d]\d?[^\d]|(?:system|admin|server)$")
+"""No mailbox that spells a person's name starts or ends so."""
 _ENDINGS = frozenset(words("com org net gov edu example state"))
 _LINKING = frozenset(words("of the and for de la du"))
 _FILLER = re.compile(
@@ -59,7 +61,7 @@ def is_person(person: Person, *, wrote: bool) -> bool:
     mailbox = re.sub(r"no.reply", "noreply", person.address.partition("@")[0])
     named = words(person.name)
     shared = "@" in person.address and not _NO_PERSON.isdisjoint(words(mailbox))
-    shared |= mailbox.startswith(".")  # no real mailbox does
+    shared |= "@" in person.address and bool(_NO_NAME.search(mailbox))
     if not _NO_PERSON.isdisjoint(named) or (shared and len(named) < 2):
         return False
     return wrote or len(named) > 1 or is_public(domain_of(person.address))

@@ -174,7 +174,12 @@ class Profiles:
 
         ranked = sorted(stated, key=rank, reverse=True)
         best = next((each for each in ranked if self._trusted(each.item)), None)
-        return (best.value, best.ref) if best else (name_from_domain(domain), "")
+        spelt = name_from_domain(domain)
+        if best is None:
+            return spelt, ""
+        # Tickets and disclaimers write names in capitals. A short one may be initials.
+        usual = len(spelt) > 5 or any(each.value == spelt for each in stated)
+        return spelt if usual and best.value == spelt.upper() else best.value, best.ref
 
     def _last_contact(self, contacts: Sequence[Contact]) -> list[str]:
         last = {contact.theirs: contact for contact in reversed(contacts)}

@@ -36,7 +36,9 @@ _NO_TITLE = re.compile(
     r"|box|tower|building|sent|thanks?|regards|he/him|she/her|they/them"
     r"|phone|fax|tel|attachment|file)\b"
 )
-_PLACE = re.compile(r"[A-Z][\w. ]+, (?:[A-Z]{2}|[A-Z]\w+(?: [A-Z]\w+)?)\.?")
+_PLACE = re.compile(
+    r"[A-Z][\w. ]+, (?:[A-Z]{2}|[A-Z]\w+(?: [A-Z]\w+)?)\.?|Home|Office|Work|Mobile|Cell|Direct"
+)
 _DIVIDER = re.compile(r"\s+[|•·/–—]\s+|\s*[|•·]\s*|\t+| {3,}")
 _AT = re.compile(r", | at | @ | - ")
 

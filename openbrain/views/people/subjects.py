@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from openbrain.archive.items import Stored
-from openbrain.text.words import words
+from openbrain.text.words import stem, words
 from openbrain.views.terms import (
     BREAK,
     EVERYDAY,
@@ -58,7 +58,7 @@ def usual_subjects(read: Sequence[Stored], names: frozenset[str]) -> list[tuple[
         title = subject_of(stored.item.title)
         said = set(words(f"{title}\n{stored.item.text[:OPENING]}"))
         for field, usual in _FIELDS.items():
-            used[field] |= usual & said
+            used[field].update(map(stem, usual & said))
         touched = [(field, field) for field, usual in _FIELDS.items() if usual & said]
         for key, spelling in (*touched, *_phrases(title, names)):
             threads[key].add(keys_of(title))
