@@ -12,7 +12,9 @@ from openbrain.text.words import STOP_WORDS, fold, stem, words
 BREAK = "|"
 """Stands between two terms that are not neighbours."""
 
-_NOISE = re.compile(r"(?<!\S)\S*(?:@|://|www\.)\S*|\.(?i:docx?|xlsx?|pptx?|pdf|txt|csv|md)\b")
+_NOISE = re.compile(
+    r"(?<!\S)\S*(?:@|://|www\.)\S*|\.(?i:docx?|xlsx?|pptx?|pdf|txt|csv|md)\b|\b\d\d?/\d[\d/]*"
+)
 _TOKEN = re.compile(r"[^\W_]+(?:['’]\w+|&[A-Z]\w*)?|[^\w \t-]|\n|(?<= )-")
 _DATES = (MONTHS.keys() | WEEKDAYS.keys()) - {"sun", "mars", "mayo"}
 _REPLY = re.compile(r"(?i)^(?:\W*(?:re|fwd?|aw|wg|sv|tr|rv|automatic reply)\s*:)+\s*")
@@ -37,6 +39,7 @@ EVERYDAY = _stems(
     reminder revised final draft latest confidential privileged info information weekly daily
     monthly weekend lunch dinner breakfast coffee file importance high low pls thx sync catch
     mtg conf appt standup retro zoom ooo recap quick hi oops wow re automatic accepted canceled
+    com previously
     aber als auch auf aus bei bitte danke das dass dem den der des die ein eine einen fur hallo
     ich ist mit nicht noch sich sie sind und uns vom von wir zum zur avec dans des est les merci
     nous par pas pour que qui sur une vous con del gracias las los para por una"""
@@ -54,9 +57,17 @@ GENERAL = _stems(
     sheet slide staff status strategy summary support system task team term test training trip
     vacation version visit bank capital global holdings international limited national partners
     resources trust north south east west nda isda gtc msa sow rfp rfq loi mou dpa guaranty
-    energy comments minutes"""
+    energy comments minutes university"""
 )
 """The nouns of any office. They can be part of a matter's name, but are none by themselves."""
+
+PLACES = _stems(
+    """africa america asia australia brazil britain california canada china england europe florida
+    france germany india italy japan mexico spain texas uk usa amsterdam atlanta austin berlin
+    boston brussels calgary chicago dallas denver dubai dublin houston london madrid miami munich
+    paris portland seattle singapore sydney tokyo toronto vancouver washington york zurich"""
+)
+"""Many unrelated things happen in these, so one alone is a weak name."""
 
 
 class Term(NamedTuple):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from openbrain.views.projects.conversations import Conversation, Conversations, Name, dot, size
 from openbrain.views.projects.likeness import Centre
-from openbrain.views.terms import BREAK, EVERYDAY, GENERAL, is_common
+from openbrain.views.terms import BREAK, EVERYDAY, GENERAL, PLACES, is_common
 
 LEAST_COHESION = 0.025
 LEAST_PURITY = 0.4
@@ -19,6 +19,12 @@ LEAST_PURITY = 0.4
 LEAST_SCORE, SMALL = 2.0, 80
 """In a mailbox of so many items. It takes more to stand out in a larger one."""
 MOST_OVERLAP = 0.4
+TELLING, VAGUE = 0.8, 0.6
+"""Of `telling`: from the first a name stands alone, and under the second it says little."""
+WORDS_TO_ONE = 25
+"""Mail about work has a noun of the office among so many terms."""
+FORM_LETTERS = 0.35
+"""The cohesion of notices that a machine writes from one template."""
 
 
 @dataclass
@@ -97,9 +103,10 @@ def _matter(talk: Conversations, name: Name, seeds: set[Conversation]) -> Matter
     direct = {each for each in talk.mentioning(name) if each.direct} | seeds
     if not seeds or size(direct) < 2:
         return None
-    firm, cohesion = bool(talk.with_firm(name)), _cohesion(talk, name, seeds)
+    firm = bool(talk.with_firm(name)) and not PLACES.issuperset(name)
+    cohesion = _cohesion(talk, name, seeds)
     sure = 1 if firm else telling(talk, name)
-    if cohesion < LEAST_COHESION / sure**2.5:
+    if cohesion < LEAST_COHESION / sure**2.5 or _are_notices(seeds, cohesion):
         return None
     centre = Centre(talk, seeds, [name])
     members = seeds | {each for each in centre.candidates() if centre.fit(each) >= 1}
@@ -113,7 +120,11 @@ def _matter(talk: Conversations, name: Name, seeds: set[Conversation]) -> Matter
     focus = (min(1.3 * cohesion, 0.3) + 0.1) * purity * (size(seeds) / size(direct)) ** 0.5
     score = effort * (min(days, 5) * focus) ** 0.5 * sure * min(2, 0.5 + len(_kinds(members)) / 2)
     if not any(each.loops for each in inside):  # with a firm, it may be a friend who works there
-        score *= 0.7 if talk.titled(name) else 0.2
+        score *= 0.8 if talk.titled(name) else 0.5
+    if sure < VAGUE:
+        score *= 0.6
+    if _is_chatter(seeds):
+        score *= 0.3
     least = LEAST_SCORE * (max(talk.size, SMALL) / SMALL) ** 0.25
     return Matter(name, seeds, members, score, firm) if score >= least else None
 
@@ -139,12 +150,31 @@ def names_in_titles(talk: Conversations, group: Iterable[Conversation]) -> list[
 def telling(talk: Conversations, name: Name) -> float:
     """Return how surely these words name one thing, from 0 to 1."""
     plain = [key for key in name if key not in GENERAL and key not in talk.own_firm]
-    rare = [key for key in plain if not (is_common(key) or key in talk.surnames)]
+    rare = [key for key in plain if not (is_common(key) or key in talk.surnames or key in PLACES)]
     if plain and talk.is_spoken_phrase(name):
         return 1
     if rare and len("".join(name)) > 2:
         return (0.95 if any(map(talk.is_spoken, rare)) else 0.8) + 0.05 * (len(name) > 1)
     return 0.55 + 0.1 * min(len(plain), 2) * (len(name) > 1)
+
+
+def _are_notices(seeds: set[Conversation], cohesion: float) -> bool:
+    """A machine's mails are more alike than people's, and hardly anything comes of them."""
+    idle = 4 * sum(each.loops for each in seeds) <= len(seeds)
+    return len(seeds) > 3 and idle and cohesion >= FORM_LETTERS
+
+
+def _is_chatter(seeds: set[Conversation]) -> bool:
+    """Jokes and gossip hold no word of business, and bind nobody."""
+    mails = all(each.message for each in seeds)
+    return mails and 2 * size(filter(_is_earnest, seeds)) < size(seeds)
+
+
+def _is_earnest(each: Conversation) -> bool:
+    """Only English can be judged, so another language always is."""
+    businesslike = WORDS_TO_ONE * len(each.text & GENERAL) > len(each.text)
+    foreign = 3 * sum(map(is_common, each.text)) < len(each.text)
+    return each.loops or businesslike or foreign or not GENERAL.isdisjoint(each.title)
 
 
 def _effort(each: Conversation) -> float:
@@ -174,7 +204,8 @@ def _is_substantial(members: set[Conversation]) -> bool:
     days = {day for each in direct for day in each.days}
     if size(direct) == 3 and not several_sources:
         return len(days) == 3 and any(each.loops for each in direct)
-    return len(days) > 1 or (several_sources and len(direct) > 1) or size(direct) >= 10
+    busy = size(direct) >= 10 or sum(each.loops for each in direct) > 2
+    return len(days) > 1 or (several_sources and len(direct) > 1) or busy
 
 
 def _kinds(group: Iterable[Conversation]) -> set[str]:

@@ -180,7 +180,8 @@ class Dossier:
 
     def _from_outside(self) -> Iterator[str]:
         """Posts, pages and strangers' mail, by title alone. Each kind of source gets a turn."""
-        turns, ranked, seen = Counter[str](), [], set[str | int]()
+        turns, ranked = Counter[str](), []
+        seen: set[str | int] = {stored.thread for stored in self._trusted}  # in the timeline
         for stored in self._outside:
             if (place := stored.item.url or stored.thread) not in seen:
                 seen.add(place)

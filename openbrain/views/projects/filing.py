@@ -1,6 +1,7 @@
 """Filing conversations under projects. One that is filed stays, until the owner says otherwise."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -24,6 +25,8 @@ MOST_THREADS = 2000
 MONTHS = 12
 """Of `archive/`, in which loops are looked for."""
 _DEFINITIONS = "project definitions"
+_LOOP = re.compile(r" \^c-.*((?:\n[ \t].*)*)")
+"""The lines under a commitment. The archive holds bookings and passing questions too."""
 
 
 def window(workspace: Workspace, until: float) -> list[SketchRow]:
@@ -43,7 +46,7 @@ def conversations(
     distinct = {row.id: row for row in rows if bulk or row.genre != Genre.BULK}
     archived = sorted(path for path in draft.texts if path.startswith("archive/2"))[-MONTHS:]
     texts = (draft.texts.get(path, "") for path in (layout.COMMITMENTS, *archived))
-    cited = {ref for text in texts for ref in REF.findall(text)}
+    cited = {ref for text in texts for loop in _LOOP.findall(text) for ref in REF.findall(loop)}
     return Conversations(distinct.values(), owner, cache(book.knows), cited)
 
 

@@ -12,7 +12,7 @@ WITH_ITS_PEOPLE = 0.12
 """The same, where someone takes part who is seldom in anything else."""
 LEAST_IN_WORDS = 0.1
 """The same people talk of many things, so this much must come from the words alone."""
-BESIDES_THE_NAME = 0.025
+BESIDES_THE_NAME = 0.04
 MOST_OTHERS = 3
 NEAR_DAYS = 30
 
@@ -25,7 +25,8 @@ class Centre:
         # A post on "Postgres" may belong to "Postgres migration".
         cores = (tuple(key for key in name if talk.is_name(key) or key.isdigit()) for name in names)
         spoken = [core for core in cores if any(map(talk.is_spoken, core))]
-        self._mentions = set[Conversation]().union(*map(talk.mentioning, (*names, *spoken)))
+        posts = {each for core in spoken for each in talk.mentioning(core) if not each.message}
+        self._mentions = posts.union(*map(talk.mentioning, names))
         total = talk.total(seeds)
         # Its length counts the words that each seed has alone, as a conversation's does.
         unshared = sum(1 - dot(talk.vector(each), talk.vector(each)) for each in seeds)
@@ -60,5 +61,5 @@ class Centre:
             return 0
         in_words = dot(vector, self._words)
         if 2 * len(each.people & self._its_people) >= max(len(each.people), 1):
-            return min(likeness / WITH_ITS_PEOPLE, in_words / (LEAST_IN_WORDS / 5))
+            return min(likeness / WITH_ITS_PEOPLE, in_words / (LEAST_IN_WORDS / 2))
         return min(likeness / UNMENTIONED, in_words / LEAST_IN_WORDS)

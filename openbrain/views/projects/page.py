@@ -17,6 +17,7 @@ from openbrain.views.projects.filing import follow
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
+from openbrain.wiki.gaps import Gap, gap_of
 from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.ledger import STRUCK
 from openbrain.wiki.page import WikiPage
@@ -92,7 +93,7 @@ def loops_of(
     found = defaultdict[str, list[Entry]](list)
     entries = draft.entries() if projects else []
     loops = [e for e in entries if e.live and KINDS[e.kind].section and e.section != layout.STALE]
-    loops = [e for e in loops if not (e.kind is Kind.QUESTION and e.unconfirmed)]
+    loops = [e for e in loops if not (e.kind is Kind.QUESTION and _is_aside(draft, e))]
     loops.sort(key=lambda e: _urgency(e, draft.today))
     filed = set(workspace.archive.members.of_refs(c.ref for e in loops for c in e.evidence))
     for project in projects:
@@ -106,7 +107,7 @@ def loops_of(
 
 
 def next_step(loops: Sequence[Entry]) -> Entry | None:
-    return next((e for e in loops[:1] if e.kind is Kind.COMMITMENT and not e.unconfirmed), None)
+    return next(filter(_is_step, loops[:1]), None)
 
 
 def turn_back(workspace: Workspace, draft: Draft, project: Project, day: date) -> None:
@@ -120,9 +121,19 @@ def turn_back(workspace: Workspace, draft: Draft, project: Project, day: date) -
     facts_as_of(draft, page, day)
 
 
+def _is_step(entry: Entry) -> bool:
+    return entry.kind is Kind.COMMITMENT and not (entry.unconfirmed or entry.probably_done)
+
+
+def _is_aside(draft: Draft, question: Entry) -> bool:
+    """Who someone is belongs to no project, whichever mail raised it."""
+    gap = gap_of(draft, question.id)
+    return question.unconfirmed or (gap is not None and gap[0] is Gap.WHO)
+
+
 def _urgency(entry: Entry, today: date) -> tuple[bool, date, int, str]:
     """A commitment with a date comes first, then the latest heard of."""
-    waits = entry.kind is not Kind.COMMITMENT or entry.unconfirmed or entry.is_snoozed(today)
+    waits = not _is_step(entry) or entry.is_snoozed(today)
     return waits, entry.due or date.max, -(last_heard(entry) or today).toordinal(), entry.id
 
 

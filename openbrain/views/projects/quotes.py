@@ -13,7 +13,7 @@ from openbrain.wiki.entries import Evidence
 
 REACH = 4000
 """The characters of an item in which sentences are looked for."""
-SHORTEST, LONGEST = 6, 48
+SHORTEST, RAMBLING, LONGEST = 6, 35, 48
 """In words."""
 
 
@@ -32,10 +32,11 @@ _DECISION = _any_of(
     r"""decided, decision(?: is|(?=:)), settled on,
     (?:we|they)(?:'re| are|'ll| will) go(?:ing)? with,
     (?:has|have|we|they|is|was|been) (?:now )?(?:agreed|approved|accepted|rejected|chosen?),
-    signed off, (?:has|have) approval, we(?:'ll| will) not, we won't"""
+    signed off, (?:has|have) approval, we(?:'ll not| will not| won't)(?! have| be)"""
 )
 _UNSETTLED = _any_of(
-    r"if, unless, whether, once, until, when, not yet, maybe, might, \w+n't been, not been"
+    r"""if, unless, whether, once, until, when, why, not yet, yet to, maybe, might, would,
+    must have, \w+n't been, not been, you have agreed"""
 )
 _FIGURE = re.compile(
     r"(?i)[$€£¥] ?\.?\d|\d ?(?:%|€|(?:percent|eur|usd|gbp|chf|million|billion|mm\w*|[kmg]wh?)\b)"
@@ -54,9 +55,14 @@ _ASKS_OR_SUPPOSES = re.compile(
     r"(?i)\b(?:if(?! any)|(?:can|could|would) you|here(?: is| are|['’]s)|forwarding)\b"
     r"|^(?:dear|send|call|give|see|make|check)\b"
 )
-_LEANS = re.compile(r"(?i)(?:it|this|that|these|those|they|he|she|also|but|and|so|yes|no|ok)\b")
+_LEANS = re.compile(
+    r"(?i)(?:(?:of|with|at|for) )?(?:it|this|that|these|those|they|their|them|he|his|she|her)\b"
+    r"|(?:also|but|and|so|then|yes|no|ok|however|second|third|for (?:example|instance|now))\b"
+)
+"""It means little without the sentence before."""
 _NOT_PROSE = re.compile(
-    r"://|www\.|\w@\w|<<|>>|[|{}]|=\d\d|\d{3}\W{1,2}\d{3}\W\d{4}|[?:]\W*$|^>|[-_=*]{3}"
+    r"://|www\.|\w@\w|<<|>>|[|{}\\]|=\d\d|\d{3}\W{1,2}\d{3}\W\d{4}|[?:]\W*$|^>|[-_=*]{3}"
+    r"|^(?:Why|How|What) (?:should|would|do|does|did|is|are|can)\b"
 )
 _MARKUP = re.compile(r"#|[-*+] \[.\]")
 _BULLET = re.compile(r"^(?:[-*+•]|\(?\d{1,2}[.)]) +")
@@ -71,11 +77,14 @@ class Quote:
     @property
     def is_decision(self) -> bool:
         said = self.evidence.quote
-        return bool(_DECISION.search(said)) and not _UNSETTLED.search(said)
+        return bool(_DECISION.search(said)) and not (
+            _UNSETTLED.search(said) or _CHATTER.match(said)
+        )
 
     @property
     def has_figure(self) -> bool:
-        return bool(_FIGURE.search(self.evidence.quote))
+        said = self.evidence.quote
+        return bool(_FIGURE.search(said)) and not _ASKS_OR_SUPPOSES.match(said)
 
 
 def statements(text: str) -> Iterator[str]:
@@ -105,7 +114,8 @@ def worth(said: str, names: Sequence[Name], usual: frozenset[str] = frozenset())
         + 1.0 * bool(_DECISION.search(said))
         + 0.5 * bool(_FIGURE.search(said))
         - 3.0 * bool(_CHATTER.search(said))
-        - 0.75 * bool(_LEANS.match(said))
+        - 1.5 * bool(_LEANS.match(said))
+        - 0.75 * (len(said.split()) > RAMBLING)
         - 0.75 * bool(_UNSETTLED.search(said))
     )
 

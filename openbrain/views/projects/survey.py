@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from openbrain.sources.item import Genre, Item
 from openbrain.text.digest import digest
 from openbrain.views.projects import discovery
-from openbrain.views.projects.conversations import Conversation, Name
+from openbrain.views.projects.conversations import Conversation, Name, size
 from openbrain.views.projects.definitions import (
     Project,
     name_key,
@@ -16,7 +16,7 @@ from openbrain.views.projects.definitions import (
 )
 from openbrain.views.projects.discovery import Matter
 from openbrain.views.projects.filing import WINDOW, Filing, conversations, follow, settled, window
-from openbrain.views.projects.titles import from_subject, spelled, title_from
+from openbrain.views.projects.titles import spelled, title_for
 from openbrain.views.sketches import Arrival
 from openbrain.views.terms import GENERAL
 from openbrain.wiki import layout
@@ -60,15 +60,14 @@ class _Founding:
 
     def take(self, matters: list[Matter]) -> None:
         known = projects_in(self._draft)
-        taken = set[Conversation]().union(*self._filing.members.values())
         named = {each for p in known for name in p.names for each in self._talk.about(name)}
         chosen: list[Matter] = []
         for matter in matters:
             if digest(*matter.name) in self._named:
                 continue
+            taken = named.union(*self._held(matter, known, named), *(m.members for m in chosen))
             if not discovery.overlaps(matter, taken, named):
                 chosen.append(matter)
-                taken |= matter.members
                 named |= matter.seeds
             elif host := next((m for m in chosen if self._names(matter, m.members)), None):
                 host.aliases.append(matter.name)
@@ -84,6 +83,18 @@ class _Founding:
                 record_names(self._draft, project)
             self._filing.claim(projects, changed)
             settled(self._workspace, projects)
+
+    def _held(
+        self, matter: Matter, known: list[Project], named: set[Conversation]
+    ) -> list[set[Conversation]]:
+        """List each project's members, but for one that was merely found before a larger matter."""
+        found = self._draft.ledger.all(FOUND)
+        loose = {project.key for project in known if project.key in found and not project.includes}
+        return [
+            members
+            for key, members in self._filing.members.items()
+            if key not in loose or size(members & matter.seeds - named) <= size(members & named)
+        ]
 
     def _names(self, matter: Matter, members: set[Conversation]) -> bool:
         return discovery.is_alias(self._talk, matter.name, members)
@@ -111,7 +122,7 @@ class _Founding:
         for alias in matter.aliases:
             names += [alias] * _adds(alias, names)
         spellings = {name: text for name in names if (text := spelled(name, items))}
-        title = self._title(matter, items)
+        title = title_for(self._talk, matter, items)
         if matter.name not in spellings or not title:
             return
         path = layout.page_for("projects", title)
@@ -124,18 +135,6 @@ class _Founding:
         project = Project.on(page)
         for found in (project.key, *(digest(*name) for name in project.names)):
             ledger.set(FOUND, found)
-
-    def _title(self, matter: Matter, items: list[Item]) -> str:
-        """Name it as most of its subjects do, and add its firm or its second name."""
-        headings = discovery.headings(self._talk, matter)
-        best = next(iter(headings), matter.name)
-        title = from_subject(best, items) if len(self._talk.titled(best)) < 3 else ""
-        title = title or spelled(best, items, fully=True)
-        others = [name for name in headings if name in matter.aliases or name == matter.name]
-        for name in [matter.name] * matter.firm + others if title else []:
-            if (joined := title_from(title, spelled(name, items))) != title:
-                return joined
-        return title
 
     def _items(self, matter: Matter) -> list[Item]:
         """List a sample of what the owner and those they know wrote, the seeds first."""

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from openbrain.sources.item import Item
 from openbrain.text.clean import one_line
-from openbrain.views.projects.conversations import Name
+from openbrain.views.projects.conversations import Conversations, Name, size
 from openbrain.views.projects.definitions import MOST_WORDS
+from openbrain.views.projects.discovery import TELLING, VAGUE, Matter, headings, telling
 from openbrain.views.sketches import OPENING
 from openbrain.views.terms import BREAK, EVERYDAY, Term, keys_of, subject_of, terms
 
@@ -15,7 +16,41 @@ LONGEST_NAME = 4
 USUAL = 0.4
 """A title takes in the words that stand beside the name in this share of its uses."""
 
-_CLAUSE = re.compile(r"\s[-–—/|+]+\s|--|[:;,!?()\[\]<>\"]|\.(?:docx?|xlsx?|pptx?|pdf)\b")
+_CLAUSE = re.compile(r"\s[-–—/|+]+\s|--|[#:;,!?()\[\]<>\"]|\.(?:docx?|xlsx?|pptx?|pdf)\b")
+
+
+def title_for(talk: Conversations, matter: Matter, items: Sequence[Item]) -> str:
+    """Name it as most of its subjects do, and add its own name if they lack that.
+
+    A title stays while the matter grows, so "Letter to Acme" names it only if that is most of it.
+    """
+    heading, subjects = _heading(talk, matter), Counter[str]()
+    for each in talk.titled(heading):
+        subjects[min(each.titles)] += len(each.items)
+    clause = _from_subject(heading, items)
+    dominant = 2 * max(subjects.values(), default=0) > size(e for e in matter.members if e.direct)
+    fuller = len(subjects) == 1 and all(term.key != BREAK for term in terms(clause))
+    vague = len(subjects) < 3 and telling(talk, heading) < VAGUE
+    title = clause if dominant or fuller or vague else ""
+    title = title or _as_written(spelled(heading, items, fully=True), items)
+    own = spelled(matter.name, items)
+    clear = matter.firm or telling(talk, matter.name) >= TELLING
+    adds = title and own and clear and keys_of(title).isdisjoint(keys_of(own))
+    both = f"{title} ({own})"
+    return both if adds and len(both.split()) <= MOST_WORDS else title
+
+
+def _heading(talk: Conversations, matter: Matter) -> Name:
+    """Its own name, unless its subjects have a fuller one or a far more usual one."""
+    name, titled = matter.name, talk.titled(matter.name)
+    best = next(iter(headings(talk, matter)), name)
+    if (
+        titled
+        and set(name).isdisjoint(best)
+        and size(talk.titled(best) - titled) <= 2 * size(titled)
+    ):
+        return name
+    return name if telling(talk, best) < VAGUE and (len(name) > 1 or matter.firm) else best
 
 
 def spelled(name: Name, items: Sequence[Item], *, fully: bool = False) -> str:
@@ -30,13 +65,13 @@ def spelled(name: Name, items: Sequence[Item], *, fully: bool = False) -> str:
     return _usual(name, proper, fully)
 
 
-def from_subject(name: Name, items: Sequence[Item]) -> str:
+def _from_subject(name: Name, items: Sequence[Item]) -> str:
     """Return the clause with the name in the most used subject, if it is short enough."""
     subjects = Counter(one_line(subject_of(item.title)) for item in items)
     for subject, _ in subjects.most_common():
         for clause in _CLAUSE.split(subject):
             parts = clause.strip(" .,'\"").split()
-            while parts and keys_of(parts[0]) <= EVERYDAY and not parts[0][0].isdigit():
+            while parts and keys_of(parts[0]) <= EVERYDAY and not parts[0].isdigit():
                 del parts[0]
             while parts and keys_of(parts[-1]) <= EVERYDAY and not parts[-1][-1].isdigit():
                 del parts[-1]
@@ -45,12 +80,12 @@ def from_subject(name: Name, items: Sequence[Item]) -> str:
     return ""
 
 
-def title_from(first: str, second: str) -> str:
-    """Join a project's two best names, where they differ and are short enough."""
-    ours, theirs = ({term.key for term in terms(name)} for name in (first, second))
-    both = f"{first} ({second})"
-    fits = second and ours.isdisjoint(theirs) and len(both.split()) <= MOST_WORDS
-    return both if fits else first
+def _as_written(spelling: str, items: Sequence[Item]) -> str:
+    """Give it back the hyphens and apostrophes that a subject has in it."""
+    joined = r"(?:['’]s)?[ /-]".join(map(re.escape, spelling.split()))
+    pattern = re.compile(rf"(?<!\w)(?:[A-Z]-)?{joined}(?:-[^\W\d]{{1,2}})?(?!\w)")
+    found = Counter(m[0] for item in items if (m := pattern.search(item.title)))
+    return max(found, key=lambda text: (found[text], text), default=spelling)
 
 
 def _usual(name: Name, texts: Iterable[list[Term]], fully: bool) -> str:
@@ -63,8 +98,12 @@ def _usual(name: Name, texts: Iterable[list[Term]], fully: bool) -> str:
     least = max(2, USUAL * spellings[name].total())
     usual = [keys for keys, seen in spellings.items() if seen.total() >= least or keys == name]
     seen = spellings[max(usual, key=lambda keys: (len(keys), spellings[keys].total(), keys))]
-    best = max(seen, key=lambda text: (not text.isupper(), not text.islower(), seen[text], text))
+    best = max(seen, key=lambda text: (not text.islower(), not _is_shouted(text), seen[text], text))
     return _cased(best)
+
+
+def _is_shouted(text: str) -> bool:
+    return text.isupper() and len(text) > 4
 
 
 def _cased(text: str) -> str:
