@@ -87,6 +87,13 @@ def test_a_title_is_spelt_as_its_subjects_have_it(maya, first, second, title):
     assert titles(maya) == {title}
 
 
+def test_a_title_has_both_names_that_most_subjects_have(maya):
+    said = f"We asked Kestrel and then Valdoria. {WORK}"
+    for day, subject in ((16, "Kestrel: terms"), (19, "Kestrel: fees"), (22, "Kestrel: dates")):
+        thread(maya, f"{subject} for Valdoria", (day, day + 1, day + 2), said)
+    assert titles(maya) == {"Kestrel (Valdoria)"}
+
+
 def test_a_matter_that_outgrows_an_early_project_gets_its_own_page(maya):
     said = f"Kestrel is stored at Valdoria. {WORK}"
     thread(maya, "Kestrel", (10, 11, 12, 13, 14), f"{said} I will send the plan by 20 March.")

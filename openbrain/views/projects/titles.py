@@ -20,7 +20,7 @@ _CLAUSE = re.compile(r"\s[-–—/|+]+\s|--|[#:;,!?()\[\]<>\"]|\.(?:docx?|xlsx?|
 
 
 def title_for(talk: Conversations, matter: Matter, items: Sequence[Item]) -> str:
-    """Name it as most of its subjects do, and add its own name if they lack that.
+    """Name it as most of its subjects do, and add its own or another usual name.
 
     A title stays while the matter grows, so "Letter to Acme" names it only if that is most of it.
     """
@@ -28,16 +28,20 @@ def title_for(talk: Conversations, matter: Matter, items: Sequence[Item]) -> str
     for each in talk.titled(heading):
         subjects[min(each.titles)] += len(each.items)
     clause = _from_subject(heading, items)
-    dominant = 2 * max(subjects.values(), default=0) > size(e for e in matter.members if e.direct)
+    whole = size(each for each in matter.members if each.direct)
+    dominant = 2 * max(subjects.values(), default=0) > whole
     fuller = len(subjects) == 1 and all(term.key != BREAK for term in terms(clause))
     vague = len(subjects) < 3 and telling(talk, heading) < VAGUE
     title = clause if dominant or fuller or vague else ""
     title = title or _as_written(spelled(heading, items, fully=True), items)
-    own = spelled(matter.name, items)
-    clear = matter.firm or telling(talk, matter.name) >= TELLING
-    adds = title and own and clear and keys_of(title).isdisjoint(keys_of(own))
-    both = f"{title} ({own})"
-    return both if adds and len(both.split()) <= MOST_WORDS else title
+    usual = [alias for alias in matter.aliases if 2 * size(talk.titled(alias)) > whole]
+    for name in (matter.name, *usual):
+        clear = telling(talk, name) >= TELLING or (matter.firm and name == matter.name)
+        second = spelled(name, items) if title and clear else ""
+        both = f"{title} ({second})"
+        if second and keys_of(title).isdisjoint(name) and len(both.split()) <= MOST_WORDS:
+            return both
+    return title
 
 
 def _heading(talk: Conversations, matter: Matter) -> Name:
