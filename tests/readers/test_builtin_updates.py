@@ -289,3 +289,9 @@ def test_other_news_in_the_thread_closes_nothing(ask, reply, nightly):
 def test_a_word_in_common_in_another_conversation_is_no_likely_ending(request_, aside, nightly):
     story = [mail(ANA, request_), mail(ME, aside, day=1, thread=2, title="Open day")]
     assert outcome(story, nightly) == "open"
+
+
+@pytest.mark.parametrize("line", ["Fax: (212) 555-0142", "Mobile +44 7700 900123"])
+def test_a_signature_line_is_no_sign_of_an_ending(line, nightly):
+    story = [mail(ANA, "Please fax me the signed lease."), mail(ME, line, day=1)]
+    assert outcome(story, nightly) == "open"

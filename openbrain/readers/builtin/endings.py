@@ -24,8 +24,9 @@ _NOT_QUITE = phrases(
     r"""\w+n't, not, once, when, if, until, wish, hope, wrong, half, part of, except, almost,
     nearly, so far, yet, started"""
 )
-_GREETS = phrases("hi, hello, hey, dear, thanks, thank you, thx, regards, cheers, best, fax, phone")
-_COURTESIES = topic("thanks thank much help again regards hello hi dear fax phone")
+_GREETS = phrases("hi, hello, hey, dear, thanks, thank you, thx, regards, cheers, best")
+_CONTACT_LINE = phrases(r"(fax|phone|tel|telephone|mobile|cell|office|direct)\W{1,4}\d+")
+_COURTESIES = topic("thanks thank much help again regards hello hi dear")
 _HANDS_IT_OVER = phrases(
     r"""here\w*, attach\w+, enclosed, sent, [e-]mailed, faxed, forwarded, uploaded, shared, below,
     following, done, submitted, signed, left, https?, folder, inbox, way"""
@@ -101,6 +102,8 @@ def _telling(clause: Clause, reference: Reference) -> float:
 
 def _is_courtesy(clause: Clause) -> bool:
     """A greeting, a name, a phone number or a bare "thanks". "Done" and "Here you go" are none."""
+    if _CONTACT_LINE.match(clause.text):
+        return True
     if _GREETS.match(clause.text) or not re.search("[a-z]{2}", clause.text.lower()):
         return (
             len(clause.topic - _COURTESIES) <= 1

@@ -107,7 +107,8 @@ def trimmed(action: str, due: str) -> str:
 
 def quoted(clause: str) -> str:
     """The clause itself, for a question or a task that is only implied."""
-    return shorten(_GREETING.sub("", clause).rstrip(" .!:") or clause, _WIDTH)
+    text = re.sub(r"\?[?!]+", "?", _GREETING.sub("", clause))
+    return shorten(text.rstrip(" .!:") or clause, _WIDTH)
 
 
 def _undated(action: str, due: str) -> str:
