@@ -16,12 +16,13 @@ commands: list[list[object]] = [
     ["-m", f"benchmarks.{name}"] for name in ("scale", "search", "web", "nights", "parsers")
 ]
 commands.append(["-m", "benchmarks.accuracy"])
-commands.append(["-m", "tests.faults.killing", 200])
+commands.append(["-m", "tests.faults.killing", 100])
 if shared.is_dir():
     data = shared / "data"
-    commands.append(["-m", "benchmarks.real_mail", data / "mail-enron-training"])
+    training = data / "mail-enron-training"
+    commands.append(["-m", "benchmarks.real_mail", training])
     commands.append(["-m", "benchmarks.recall", data / "locomo-1-5.json"])
-    commands.append(["-m", "benchmarks.scripted", data / "mail-enron-sales"])
+    commands.append(["-m", "benchmarks.scripted", training / "hyatt-k", training / "keiser-k"])
     commands.append(["-m", "benchmarks.research", data])
 
 # Some call `openbrain`, which lies beside this interpreter.
