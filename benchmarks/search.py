@@ -22,6 +22,7 @@ from statistics import fmean
 
 import numpy as np
 
+from openbrain.access.audience import OWNER
 from openbrain.config.home import Home
 from openbrain.config.settings import Owner, Settings, save_settings
 from openbrain.search import indexing, search, vectors
@@ -126,7 +127,7 @@ def warm() -> None:
             sql = "SELECT rowid FROM chunks WHERE chunks MATCH ? ORDER BY rank LIMIT 5"
             db.execute(sql, [match]).fetchall()
 
-        ours = fmean(seconds(partial(search, workspace, query)) for query in QUERIES)
+        ours = fmean(seconds(partial(search, workspace, query, OWNER)) for query in QUERIES)
         floor = fmean(seconds(partial(bare, query)) for query in QUERIES)
     print(f"warm search, {chunks:,} chunks: {ours * 1000:.1f} ms, {ours / floor:.2f} x bare")
 

@@ -3,8 +3,8 @@
     pip install -c constraints.txt -e ".[train]"
     python -m training DATA
 
-DATA holds `mail-enron-training/`, `mail-manager/` and `sentences/acts.jsonl`. It takes about ten
-minutes on two cores.
+DATA holds `mail-enron-training/`, `mail-manager/` and `sentences/acts.jsonl`. It takes up to half
+an hour on one core.
 """
 
 import argparse
