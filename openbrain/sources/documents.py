@@ -1,5 +1,6 @@
 """The text of PDF and Word files, within limits."""
 
+import gc
 import io
 import logging
 import zipfile
@@ -14,6 +15,7 @@ MAX_PAGES = 300
 MAX_MARKUP = 10_000_000
 """Unpacked bytes of PDF drawing commands or Word XML, which is what takes the time."""
 _MAX_UNPACKED = 100_000_000
+_LARGE = 1_000_000
 
 
 class DocumentError(Exception):
@@ -24,6 +26,8 @@ def document_text(name: str, data: bytes) -> str:
     """The text of a file whose name ends in one of `SUFFIXES`. A long one gives its beginning."""
     if len(data) > MAX_BYTES:
         raise DocumentError(f"It is larger than {MAX_BYTES // 1_000_000} MB.")
+    if len(data) > _LARGE:
+        gc.collect()  # both libraries keep a file in a cycle, so that earlier ones would pile up
     kind, read = ("PDF", _pages) if name.lower().endswith(".pdf") else ("Word", _paragraphs)
     pieces, room = [], MAX_CHARACTERS
     try:

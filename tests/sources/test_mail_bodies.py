@@ -1,12 +1,14 @@
 """Bodies as clients really send them."""
 
 import base64
+import weakref
 from email.message import EmailMessage
 
 import pytest
 from asn1crypto import cms
 
 from openbrain.sources import Genre
+from openbrain.sources.mail import mime
 from openbrain.sources.mail.parts import parts_of
 from tests.sources.letters import MAYA, PRIYA, letter, parse
 
@@ -141,3 +143,9 @@ def test_a_wrapped_from_line_stays_in_its_heading():
     heading += "Sent: Monday, March 2, 2026 9:00 AM\nTo: Priya\nSubject: Plan"
     item = parse(letter(f"Thanks.\n\n-----Original Message-----\n{heading}\n\nHello."))
     assert [message.text for message in parts_of(item).messages] == ["Hello."]
+
+
+def test_a_parsed_mail_is_freed_at_once_with_its_attachments():
+    raw = b"Content-Type: multipart/mixed; boundary=b\n\n--b\n\nHello\n--b\n\nAgain\n--b--\n"
+    message = weakref.ref(mime.parse(raw)[0])
+    assert message() is None

@@ -5,12 +5,14 @@ This uses the `email` package's compat32 policy, which is several times faster t
 
 import codecs
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from email.errors import HeaderParseError
 from email.feedparser import BytesFeedParser
 from email.header import decode_header
 from email.message import Message
 from email.policy import Compat32
+from itertools import count
 from typing import Any, NamedTuple
 
 from openbrain.sources import documents
@@ -65,15 +67,15 @@ class _Part(Message):
     """Stops the parser as soon as the tree is too deep or too wide."""
 
     depth = 0
-    family: list[Message] | None = None
+    numbers: Iterator[int] | None = None
+    """Counts the parts of the whole tree. A list of them would keep each attachment in a cycle."""
 
     def attach(self, payload: Any) -> None:
-        self.family = payload.family = self.family or [self]
-        self.family.append(payload)
+        self.numbers = payload.numbers = self.numbers or count(2)
         payload.depth = self.depth + 1
         if payload.depth > MAX_DEPTH:
             raise RefusedError(f"Its parts are nested more than {MAX_DEPTH} deep.")
-        if len(self.family) > MAX_PARTS:
+        if next(self.numbers) > MAX_PARTS:
             raise RefusedError(f"It has more than {MAX_PARTS} parts.")
         super().attach(payload)
 
