@@ -55,7 +55,7 @@ def brain(encoder: str = "none") -> Iterator[Path]:
 
 
 def growth() -> None:
-    for number in (500, 5000, 50_000):
+    for number in (500, 5000, 15_000):
         with brain() as mail:
             mailbox.write(mail, number)
             first = openbrain("run")
