@@ -68,7 +68,9 @@ class Life(RuleBasedStateMachine):
         self.rig.run(reread=reread)
 
     @rule(
-        where=st.sampled_from(["store.write_atomically", "git.Git.commit", "git.Git.follow_head"])
+        where=st.sampled_from(
+            ["store.write_atomically", "git.WikiGit.commit", "git.WikiGit.follow_head"]
+        )
     )
     def crash(self, where):
         with mock.patch(f"openbrain.wiki.{where}", side_effect=Crash), suppress(Crash):

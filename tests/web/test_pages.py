@@ -85,6 +85,8 @@ def test_a_refused_form_gives_its_text_back_without_script(morning, web):
 
 
 def test_runs_shows_tokens_changes_and_refusals_and_undoes_the_night(morning, web):
+    assert undo_button(web.get("/runs")) == []  # a project was made since
+    morning.cli("undo")
     page = web.get("/runs")
     assert "All is well." in text_of(page)
     assert re.search(r"2026-03-03: 12,\d{3} tokens", text_of(page, "//rect"))
@@ -96,6 +98,7 @@ def test_runs_shows_tokens_changes_and_refusals_and_undoes_the_night(morning, we
 
 
 def test_undo_this_run_is_refused_during_a_run_and_after_a_later_one(morning, web):
+    morning.cli("undo")  # the project that was made since the run
     old = {"target": undo_button(web.get("/runs"))}
     with locked(morning.home, "run"):
         assert "A run is in progress" in web.post("/undo", data=old).text
