@@ -45,8 +45,8 @@ class Intake:
         self._workspace, self._archive = workspace, workspace.archive
         self._source, self._report, self._ledger = source, report, ledger
         self._exclusions = Exclusions(source.exclude)
-        self._forgotten_notes = set[str]()
-        """Their keys, by which the turns that follow them are known under any path."""
+        self._notes_left_out = set[str]()
+        """The keys of excluded or forgotten notes, by which the turns that follow are known."""
 
     def gather(
         self,
@@ -102,12 +102,17 @@ class Intake:
                 prepared.append(item)
             elif self._exclusions.cover(item):
                 self._archive.items.relabel(item)  # it may be stored from before it got that label
-            elif meeting_key(item) in self._forgotten_notes or self._is_forgotten(item):
-                self._forgotten_notes.update([item.key] if item.kind in MEETING_NOTES else [])
+                self._leave_out(item)
+            elif meeting_key(item) in self._notes_left_out or self._is_forgotten(item):
+                self._leave_out(item)
             else:
                 left = item_left(self._exclusions.without_quotes(item), self._ledger)
                 prepared.append(_fit_to_store(left))
         return prepared
+
+    def _leave_out(self, item: Item) -> None:
+        if item.kind in MEETING_NOTES:
+            self._notes_left_out.add(item.key)
 
     def _add(self, items: list[Item | Skip]) -> None:
         name, now = self._source.name, self._workspace.settings.now()

@@ -1,7 +1,13 @@
 """A meeting's notes and turns are private, and are forgotten, together."""
 
+from datetime import datetime
+
 import pytest
 
+from openbrain.config.settings import Source
+from openbrain.run.gather import Intake
+from openbrain.run.report import SourceReport
+from openbrain.sources import Item, Person
 from tests.access.test_marked_pages import told
 from tests.forget.traces import traces
 from tests.sync.machines import cli
@@ -53,3 +59,20 @@ def test_forgetting_the_notes_or_a_turn_forgets_the_meeting_even_if_the_file_mov
     (maya.notes / "offsite.md").rename(maya.notes / "moved.md")
     maya.run()
     assert traces(maya.home, *WORDS) == []
+
+
+def test_the_turns_of_an_excluded_page_stay_out_with_it(maya):
+    at = datetime.fromisoformat("2026-03-02T09:00+01:00")
+    items = [
+        item
+        for key, editor in (("kumquat", "kim@bank.example"), ("pelican", "tom@fernway.example"))
+        for item in (
+            Item(kind="notion", key=key, at=at, text="Notes", author=Person(editor)),
+            Item(kind="meeting", key=f"{key} 1", at=at, text=key, threads=(key,)),
+        )
+    ]
+    source = Source(name="notion", kind="notion", exclude=("bank.example",))
+    with maya.open() as workspace:
+        ledger = workspace.wiki.read().ledger
+        Intake(workspace, source, SourceReport("notion"), ledger).store(items)
+        assert {one.item.key for one in workspace.archive.items.all()} == {"pelican", "pelican 1"}
