@@ -30,3 +30,5 @@ window.addEventListener("popstate", () => {
   field.value = isSearch() ? new URLSearchParams(location.search).get("q") : "";
   show();
 });
+
+if (field.value !== field.defaultValue) search(); // Typed before this ran.

@@ -48,11 +48,21 @@ def test_back_returns_to_the_results_and_an_empty_search_to_the_page(page):
     expect(page.locator("main")).to_contain_text("Hi Maya")
     page.get_by_role("link", name="Headcount", exact=True).click()
     expect(page.locator("h1")).to_have_text("From your sources")
+    page.wait_for_load_state()
     page.go_back()
-    expect(page.locator("main")).to_contain_text("Hi Maya")
+    expect(page.locator("h1")).to_have_text("“thanks”")
     expect(page.get_by_role("searchbox")).to_have_value("thanks")
     page.get_by_role("searchbox").fill("")
     expect(page.locator("h1")).to_have_text("Tuesday, 3 March")
+
+
+def test_a_search_typed_before_the_script_has_come_is_not_lost(page):
+    page.route("**/search.js", lambda route: None)  # It waits until the route is taken away.
+    with page.expect_request("**/search.js"):
+        page.reload(wait_until="commit")
+    page.get_by_role("searchbox").evaluate("(field) => (field.value = 'thanks')")
+    page.unroute("**/search.js")
+    expect(page.locator("h1")).to_have_text("“thanks”")
 
 
 @pytest.mark.parametrize("device", [{"viewport": {"width": 1200, "height": 800}}, PHONE])
