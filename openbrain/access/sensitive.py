@@ -8,10 +8,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import product, takewhile
 from typing import NamedTuple
 
-from openbrain.access.sensitive_words import MATTERS
+from openbrain.access.sensitive_words import HARMLESS, MATTERS
 from openbrain.sources.item import Genre, Item
 from openbrain.text.words import fold
 
@@ -23,7 +23,8 @@ MOST_NEEDED = 9
 CROWD = 20
 """With more recipients, a mail is an announcement."""
 
-_WORD = re.compile(r"[a-z0-9]+|[.!?;:,]")
+_WORD = re.compile(r"[a-z0-9]+|[.!?;:,#]")
+_SUM = re.compile(r"(?:[$€£] ?\d|\b(?!401k)\d{1,3}(?:k\b|[,.]\d00\b|(?:\.\d)?%))(?:[,.]?\d)*+k?")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _READERS = {"your", "dein", "deine", "ihr", "ihre", "votre", "tu"}
 _OWNERS = _READERS | {"my", "his", "her", "mein", "meine", "mon", "mi"}
@@ -58,6 +59,8 @@ def matter_in(text: str, *, bulk: bool = False) -> str | None:
     for at, phrase in _found(words):
         if phrase.weight > HINT and _owner(words, at) in (_READERS if bulk else _OWNERS):
             return phrase.matter
+        if bulk and phrase.weight == TELLING == needed and _addresses_reader(words, at):
+            return phrase.matter
         weights[phrase.matter][phrase.text.removesuffix("s")] = phrase.weight
     enough = (matter for matter, found in weights.items() if sum(found.values()) >= needed)
     return None if bulk else next(enough, None)
@@ -77,22 +80,32 @@ def _found(words: list[str]) -> Iterator[tuple[int, _Phrase]]:
 
 def _owner(words: list[str], at: int) -> str:
     before = (word for word in reversed(words[max(0, at - 3) : at]) if word not in _BETWEEN)
-    return next((word for word in before if not word.isdigit()), "")
+    return next((word for word in before if not (word.isdigit() or word == "#")), "")
+
+
+def _addresses_reader(words: list[str], at: int) -> bool:
+    """A portal's short notice says "you" or "your" earlier in the sentence."""
+    before = takewhile(lambda word: word not in ".!?", reversed(words[: at + 1]))
+    return any(word == "you" or word in _READERS for word in before)
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(_POSSESSIVE.sub("", fold(text)))
+    return _WORD.findall(_SUM.sub(" # ", _POSSESSIVE.sub("", fold(text).replace("#", " "))))
 
 
 @cache
 def _phrases() -> tuple[dict[str, _Phrase], dict[str, int]]:
     """Each by its spelling, and for each first word the length of its longest."""
     phrases, longest = dict[str, _Phrase](), dict[str, int]()
-    for matter, vocabulary in MATTERS.items():
-        for listing, weight in zip(vocabulary, (TELLING, OWNED, HINT), strict=True):
-            for written in listing.split(","):
-                for words in product(*(part.split("|") for part in written.split())):
-                    phrases.setdefault(text := " ".join(words), _Phrase(text, matter, weight))
-                    longest[words[0]] = max(len(words), longest.get(words[0], 1))
+    listings = [("", HARMLESS, 0)] + [
+        (matter, listing, weight)
+        for matter, vocabulary in MATTERS.items()
+        for listing, weight in zip(vocabulary, (TELLING, OWNED, HINT), strict=True)
+    ]
+    for matter, listing, weight in listings:
+        for written in listing.split(","):
+            for words in product(*(part.split("|") for part in written.split())):
+                phrases.setdefault(text := " ".join(words), _Phrase(text, matter, weight))
+                longest[words[0]] = max(len(words), longest.get(words[0], 1))
     plurals = {f"{text}s": 1 for text in phrases if " " not in text}
     return phrases, plurals | longest
