@@ -1,7 +1,7 @@
 """Matches a name with its short form: "SW" with "Southwest", "NP" with "North Pier"."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from openbrain.text.words import STOP_WORDS, keywords, words
 
@@ -9,7 +9,7 @@ LONGEST = 5
 _SHORT = re.compile(rf"\b[A-Z]{{2,{LONGEST}}}\b")
 _NAMES = re.compile(r"\b[A-Z]\w+(?:(?: [-&] | (?:of|and|for) |[ -])[A-Z]\w+)*")
 _PARTED = re.compile(r"\b[A-Z]{1,3}(?:[&.][A-Z]{1,3})+\b")
-_USUAL = dict(
+_USUAL = [
     pair.split("=")
     for pair in re.split(
         r",\s+",
@@ -18,9 +18,13 @@ _USUAL = dict(
         corp=corporation, co=company, inc=incorporated, ltd=limited, intl=international,
         vp=vice president, svp=senior vice president, evp=executive vice president,
         md=managing director, ceo=chief executive officer, cfo=chief financial officer,
-        coo=chief operating officer, cto=chief technology officer, hr=human resources""",
+        coo=chief operating officer, cto=chief technology officer, hr=human resources,
+        dep t=department, acct=accounting, acct=account, acctg=accounting, co=county,
+        govt=government, univ=university, mgmt=management, ops=operations, ny=new york,
+        nyc=new york, sf=san francisco, uk=united kingdom, eu=european union""",
     )
-)
+]
+_JOINED = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
 _NO_NAMES = STOP_WORDS | {"pm", "fw", "fwd", "fyi", "cc", "ps"}
 
 
@@ -39,18 +43,12 @@ def other_forms(claim: str, evidence: str, seen: frozenset[str]) -> str:
     said, claimed = f" {' '.join(words(evidence))} ", words(claim)
     # An address runs a name together.
     spelt_out += (" ".join(name) for name in _runs(claim) if f" {''.join(name).lower()} " in said)
-    spelt_out += (full for brief, full in _USUAL.items() if f" {brief} " in said)
-    spelt_out += (brief for brief in claimed if brief in _USUAL and f" {_USUAL[brief]} " in said)
+    spelt_out += (full for brief, full in _USUAL if f" {brief} " in said)
+    spelt_out += (brief for brief, full in _USUAL if brief in claimed and f" {full} " in said)
+    spelt_out += (_JOINED.sub(" ", n) for n in _NAMES.findall(evidence) if _JOINED.search(n))
     joined = [name for name in _PARTED.findall(claim) if re.sub(r"\W", "", name) in short]
     joined += (re.sub(r"\W", "", name) for name in _PARTED.findall(evidence))
     return " ".join([*spelt_out, *joined, *initials.intersection(_SHORT.findall(claim))])
-
-
-def shortened_names(claim: str, names: Iterable[str]) -> str:
-    """The words of `claim` with which one of these people's names starts: Jeff for Jeffrey."""
-    full = [word for name in names for word in words(name)]
-    short = (word for word in words(claim) if len(word) > 2)
-    return " ".join(word for word in short if any(each.startswith(word) for each in full))
 
 
 def _runs(text: str) -> Iterator[list[str]]:

@@ -8,9 +8,11 @@ from typing import Any
 
 from openbrain.access.trust import Trust
 from openbrain.archive.items import Stored, identity_of
-from openbrain.checker.abbreviations import other_forms, shortened_names
+from openbrain.checker.abbreviations import other_forms
 from openbrain.checker.duplicates import EntryIndex
+from openbrain.checker.figures import without_day
 from openbrain.checker.grounding import unsupported
+from openbrain.checker.nicknames import names_for
 from openbrain.checker.support import Support
 from openbrain.readers.batch import Batch, Passage, PieceKind, Sentence
 from openbrain.sources.item import Genre, Item, Person
@@ -153,9 +155,11 @@ class Case:
         claim, language = line if freely else shown, self.batch.language
         own = "\n".join([self.batch.owner.name, also, *map(self.support.own, cited.passages)])
         if unsupported(claim, own, language=language, freely=freely, action=action):
+            if action and not cited.first.item.undated:
+                claim = without_day(claim, cited.first.item.at.date())
             around = self.support.words_for(cited.passages, naming=naming or action)
-            people = (name_of(person) for p in cited.passages for person in p.item.people[:10])
-            forms = other_forms(claim, around, self.support.seen), shortened_names(claim, people)
+            people = (person for p in cited.passages for person in p.item.people[:10])
+            forms = other_forms(claim, around, self.support.seen), names_for(claim, people)
             evidence = "\n".join([around, also, *forms])
             if why := unsupported(claim, evidence, language=language, freely=freely, action=action):
                 raise Refuse(why)

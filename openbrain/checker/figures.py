@@ -1,6 +1,7 @@
 """Compares the numbers, sums and dates of two texts by value, however each is spelt."""
 
 import re
+from datetime import date
 from decimal import Decimal, InvalidOperation
 
 from openbrain.text.calendar_words import MONTHS, WEEKDAYS
@@ -73,6 +74,17 @@ def other_spellings(text: str, *, translated: bool) -> str:
         found += (n for n in names if names[n] in (short if n in own else ()))
         found += (n for n in names if translated and names[n] in meant)
     return " ".join(found)
+
+
+def without_day(text: str, day: date) -> str:
+    """`text` less that day where it only tells which one is meant, as in "the 3 March report".
+
+    After "by" or "on" it would be a deadline, and stays.
+    """
+    month = "|".join(name for name, number in MONTHS.items() if number == day.month)
+    nth = rf"{day.day}(?:st|nd|rd|th)?"
+    dated = rf"(?:(?:{month})\.? {nth}|{nth} (?:{month}))"
+    return re.sub(rf"(?i)\b(the|first|second|\w+['’]s) {dated} (?=[^\W\d])", r"\1 ", text)
 
 
 def has_figure(text: str) -> bool:

@@ -86,6 +86,10 @@ def _has_name(name: str, stems: frozenset[str]) -> bool:
     """True also for a name that is only run into a mail address, as Nemec is into gnemec."""
     if re.fullmatch(r"(?i)[a-z]|[qh][1-4]|[ap]m|mm", name):
         return True  # an initial, or a unit whose number is checked as a figure
+    if re.fullmatch(r"[A-Z]{2,}s?", name):
+        short = fold(name.removesuffix("s"))  # the stemmer leaves the plural of "RSVP" alone
+        if not stems.isdisjoint((short, f"{short}s")):
+            return True
     return keywords(name) <= stems or (
         len(name) > 4 and any(stem(fold(name)) == word[1:] for word in stems)
     )

@@ -185,6 +185,16 @@ def test_a_quotation_that_is_only_passed_on_states_no_fact(maya, model):
         ("Sr. Mgr", "Senior Manager", True),
         ("Vice President", "VP", True),
         ("new", "Pri", True),
+        ("RSVP", "RSVPs", True),
+        ("Acct", "Accounting", True),
+        ("NY", "New York", True),
+        ("FernFX", "Fern", True),
+        ("new", "March 2", True),
+        ("new", "2nd March", True),
+        ("new", "March 3", False),
+        ("new", "plan by March 2 with the", False),
+        ("new", "March 2 $2", False),
+        ("RSVP", "NDAs", False),
         ("NP", "Nigel Price", False),
         ("quay", "North Pier", False),
     ],
@@ -193,6 +203,22 @@ def test_a_name_may_be_spelt_out_or_shortened(maya, model, said, name, kept):
     maya.mail(TOM, "North Pier is in the Southwest.", subject="Map")
     maya.mail(PRIYA, f"Send the {said} plan.")
     model.script = opens("Send", f"send the {name} plan")
+    maya.run()
+    assert len(maya.brain.commitments()) == kept
+
+
+@pytest.mark.parametrize(
+    ("to", "name", "kept"),
+    [
+        ("james.holt@fernway.example", "Jim Holt", True),
+        ("dwinn@fernway.example", "Winn", True),
+        ("james.holt@fernway.example", "Bob Holt", False),
+        ("jholt@fernway.example", "Jim Holt", False),
+    ],
+)
+def test_a_recipient_may_go_by_a_usual_nickname(maya, model, to, name, kept):
+    maya.mail(MAYA, "Please send the rota.", to=to)
+    model.script = opens("rota", f"get the rota from {name}", direction="owed_to_me")
     maya.run()
     assert len(maya.brain.commitments()) == kept
 

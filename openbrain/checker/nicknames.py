@@ -1,0 +1,66 @@
+"""The other names that a sender or a recipient goes by."""
+
+import re
+from collections.abc import Iterable
+
+from openbrain.sources.item import Person
+from openbrain.text.words import words
+from openbrain.wiki.people import name_of
+
+_SAME_NAME = [
+    set(names.split())
+    for names in [
+        "james jim jimmy jamie",
+        " robert bob bobby",
+        " william bill billy",
+        " richard rick dick",
+        "\n    david dave",
+        " michael mike mick",
+        " joseph joe",
+        " thomas tom tommy",
+        " john jack johnny",
+        " anthony tony",
+        "\n    andrew andy drew",
+        " charles chuck charlie",
+        " edward ed eddie ted",
+        " stephen steven steve",
+        " daniel\n    danny",
+        " nicholas nick",
+        " lawrence larry",
+        " gerald jerry",
+        " henry hank",
+        " jacob jake",
+        " kenneth kenny",
+        "\n    timothy timmy",
+        " francis frank",
+        " elizabeth liz lizzie beth betsy",
+        " katherine kathryn kathleen kate\n    katie kathy",
+        " catherine cathy kate",
+        " margaret maggie meg peggy",
+        " susan sue susie",
+        " deborah debra\n    debbie",
+        " jennifer jenny",
+        " rebecca becky",
+        " patricia patty trish",
+        " victoria vicky",
+        " cynthia cindy",
+        "\n    sandra sandy",
+        " judith judy",
+        " abigail abby",
+        " amanda mandy",
+    ]
+]
+
+
+def names_for(claim: str, people: Iterable[Person]) -> str:
+    """The words of `claim` that name one of these: Jeff for Jeffrey, Bob for Robert, and Winn for
+    dwinn@."""
+    people = list(people)
+    full = {word for person in people for word in words(name_of(person))}
+    known = set[str]().union(*(names for names in _SAME_NAME if names & full))
+    known.update(re.split("[@+]", person.address)[0][1:] for person in people)
+    return " ".join(
+        word
+        for word in words(claim)
+        if word in known or (len(word) > 2 and any(each.startswith(word) for each in full))
+    )
