@@ -4,9 +4,9 @@ It cannot judge an item that it does not hold, and so would hide every entry fro
 """
 
 from openbrain.access.privacy import Privacy
-from openbrain.access.traces import REF
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.ledger import CLEARED
+from openbrain.wiki.lines import REF
 from openbrain.workspace import Workspace
 
 

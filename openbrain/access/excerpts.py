@@ -7,11 +7,12 @@ from itertools import chain, pairwise
 
 from openbrain.access.marks import PRIVATE_LINE
 from openbrain.access.privacy import indent
-from openbrain.access.traces import ENTRY_ID, REF
+from openbrain.access.traces import ENTRY_ID
 from openbrain.access.visibility import Visibility
 from openbrain.text.redact import redact
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.front_matter import meta_of
+from openbrain.wiki.lines import REF
 from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import Block, Region, lines_of
 

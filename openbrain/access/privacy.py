@@ -12,7 +12,7 @@ from itertools import islice
 from openbrain.access.exclusions import Exclusions
 from openbrain.access.marks import PRIVATE_LINE, Marks
 from openbrain.access.sensitive import matter_of
-from openbrain.access.traces import REF, repeats_hidden
+from openbrain.access.traces import repeats_hidden
 from openbrain.archive.items import Stored, identity_of
 from openbrain.sources.item import Genre, meeting_key
 from openbrain.text.digest import digest
@@ -25,6 +25,7 @@ from openbrain.wiki.firms import Firms
 from openbrain.wiki.front_matter import meta_of, texts, title_of
 from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.ledger import CLEARED, HIDDEN, ORIGIN, RELEASED
+from openbrain.wiki.lines import REF
 from openbrain.wiki.private_mark import is_marked
 from openbrain.workspace import Workspace
 

@@ -7,7 +7,6 @@ from openbrain.archive.items import Stored
 from openbrain.text.words import STOP_WORDS, words
 from openbrain.wiki.entries import Kind
 
-REF = re.compile(r"(?<![\w/])[a-z]+:[a-z2-7]{12}\b")
 ENTRY_ID = re.compile(rf"(?<=[\^`])[{''.join(Kind)}]-[a-z0-9]{{8,}}\b")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from openbrain.access.audience import OWNER, Audience
 from openbrain.access.privacy import NAME_SAMPLE, Privacy
-from openbrain.access.traces import ENTRY_ID, REF, repeats_hidden
+from openbrain.access.traces import ENTRY_ID, repeats_hidden
 from openbrain.archive.items import Stored
 from openbrain.sources.item import Genre
 from openbrain.text.digest import digest
@@ -18,6 +18,7 @@ from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.escape import resolve
 from openbrain.wiki.front_matter import meta_of, texts, title_of
+from openbrain.wiki.lines import REF
 from openbrain.workspace import Workspace
 
 PROJECT_SAMPLE = 200

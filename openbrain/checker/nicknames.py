@@ -7,54 +7,19 @@ from openbrain.sources.item import Person
 from openbrain.text.words import words
 from openbrain.wiki.people import name_of
 
-_SAME_NAME = [
-    set(names.split())
-    for names in [
-        "james jim jimmy jamie",
-        " robert bob bobby",
-        " william bill billy",
-        " richard rick dick",
-        "\n    david dave",
-        " michael mike mick",
-        " joseph joe",
-        " thomas tom tommy",
-        " john jack johnny",
-        " anthony tony",
-        "\n    andrew andy drew",
-        " charles chuck charlie",
-        " edward ed eddie ted",
-        " stephen steven steve",
-        " daniel\n    danny",
-        " nicholas nick",
-        " lawrence larry",
-        " gerald jerry",
-        " henry hank",
-        " jacob jake",
-        " kenneth kenny",
-        "\n    timothy timmy",
-        " francis frank",
-        " elizabeth liz lizzie beth betsy",
-        " katherine kathryn kathleen kate\n    katie kathy",
-        " catherine cathy kate",
-        " margaret maggie meg peggy",
-        " susan sue susie",
-        " deborah debra\n    debbie",
-        " jennifer jenny",
-        " rebecca becky",
-        " patricia patty trish",
-        " victoria vicky",
-        " cynthia cindy",
-        "\n    sandra sandy",
-        " judith judy",
-        " abigail abby",
-        " amanda mandy",
-    ]
-]
+_USUAL = """james jim jimmy jamie, robert bob bobby, william bill billy, richard rick dick,
+    david dave, michael mike mick, joseph joe, thomas tom tommy, john jack johnny, anthony tony,
+    andrew andy drew, charles chuck charlie, edward ed eddie ted, stephen steven steve, daniel
+    danny, nicholas nick, lawrence larry, gerald jerry, henry hank, jacob jake, kenneth kenny,
+    francis frank, elizabeth liz lizzie beth betsy, katherine kathryn kathleen kate katie kathy,
+    catherine cathy kate, margaret maggie meg peggy, susan sue susie, deborah debra debbie,
+    jennifer jenny, rebecca becky, patricia patty trish, victoria vicky, cynthia cindy,
+    sandra sandy, judith judy, abigail abby, amanda mandy"""
+_SAME_NAME = [set(names.split()) for names in _USUAL.split(",")]
 
 
 def names_for(claim: str, people: Iterable[Person]) -> str:
-    """The words of `claim` that name one of these: Jeff for Jeffrey, Bob for Robert, and Winn for
-    dwinn@."""
+    """The words of `claim` that name one of them: Jeff for Jeffrey, or Winn for dwinn@."""
     people = list(people)
     full = {word for person in people for word in words(name_of(person))}
     known = set[str]().union(*(names for names in _SAME_NAME if names & full))

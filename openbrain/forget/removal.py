@@ -17,6 +17,7 @@ from openbrain.wiki import forgotten, layout, tombstones
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.ledger import Ledger
+from openbrain.wiki.lines import REF
 from openbrain.wiki.page import WikiPage
 from openbrain.workspace import Workspace
 
@@ -129,7 +130,7 @@ def _survey_items(workspace: Workspace, draft: Draft, removal: Removal, found: _
 def _ever_cited(workspace: Workspace, draft: Draft) -> set[str]:
     """Only these refs need a tombstone of their own, which keeps the ledger small."""
     history = workspace.wiki.git.text("log", "--all", "--format=", "--patch", "--unified=0")
-    return set(forgotten.REF.findall("\n".join([history, *draft.save().values()])))
+    return set(REF.findall("\n".join([history, *draft.save().values()])))
 
 
 def _survey_copies(archive: Archive, ledger: Ledger, removal: Removal, going: _Openings) -> None:

@@ -11,7 +11,7 @@ from openbrain.wiki.draft import Draft
 from openbrain.wiki.firms import Firms
 from openbrain.wiki.git import WikiGit
 from openbrain.wiki.ledger import FOUND
-from openbrain.wiki.lines import ID
+from openbrain.wiki.lines import ID, REF
 from openbrain.wiki.people import People
 from openbrain.wiki.regions import links_in
 
@@ -53,7 +53,7 @@ def former_pages(git: WikiGit, draft: Draft) -> Iterator[str]:
     for path in sorted(set(deleted.split("\0")) - {""}):
         if not (draft.has_page(path) or layout.is_listing(path) or ledger.forgotten(path)):
             text = git.text(*log, "--patch", "--unified=0", "--", path)
-            refs, ids = set(forgotten.REF.findall(text)), set(ID.findall(text))
+            refs, ids = set(REF.findall(text)), set(ID.findall(text))
             in_use = any(draft.get(name) and not ledger.forgotten(name) for name in ids)
             if not in_use and any(all(map(ledger.forgotten, n)) for n in (refs, ids) if n):
                 yield path

@@ -6,10 +6,11 @@ from datetime import date
 from pathlib import Path
 
 from openbrain.errors import OpenBrainError
-from openbrain.wiki import files, forgotten, layout, tombstones
+from openbrain.wiki import files, layout, tombstones
 from openbrain.wiki.draft import OWNED, Draft
 from openbrain.wiki.entries import Entry
 from openbrain.wiki.ledger import Ledger
+from openbrain.wiki.lines import REF
 from openbrain.wiki.page import WikiPage
 from openbrain.wiki.parse import PageError
 
@@ -43,7 +44,7 @@ def less_forgotten(theirs: Draft, present: Ledger, refs: set[str]) -> Draft:
     """Their wiki once the tombstones of both are applied. `refs` are the items that stayed out."""
     if not tombstones.lacks(theirs.ledger, present):
         return theirs
-    for ref in refs.intersection(forgotten.REF.findall("\n".join(theirs.texts.values()))):
+    for ref in refs.intersection(REF.findall("\n".join(theirs.texts.values()))):
         present.forget(ref)
     return Draft(tombstones.applied(theirs.texts, present), theirs.today)
 

@@ -21,13 +21,12 @@ from openbrain.wiki.entries import Entry, Evidence, Kind, answer_id, entry_id
 from openbrain.wiki.escape import resolve
 from openbrain.wiki.front_matter import meta_of, texts
 from openbrain.wiki.ledger import FORGOT, Ledger
-from openbrain.wiki.lines import ID, write_entry
+from openbrain.wiki.lines import ID, REF, write_entry
 from openbrain.wiki.page import WikiPage, revision_of
 from openbrain.wiki.parse import Block, Region
 from openbrain.wiki.people import People
 
 MARK = "(forgotten)"
-REF = re.compile(r"(?<![a-z])[a-z]+:[a-z2-7]{12}\b")
 
 _ADDRESS = r"(?<![\w.%+'\\-])[\w.%+'\\-]+(?:@|%40)[\w-]+(?:\.[\w-]+)*"
 _ADDRESSES = re.compile(_ADDRESS), re.compile(_ADDRESS, re.ASCII)

@@ -13,6 +13,8 @@ from openbrain.wiki.fields import FIELDS, TYPED_DATE, Field, Values
 from openbrain.wiki.kinds import KINDS
 
 ID = re.compile(rf"(?<!\S)\^([{''.join(Kind)}]-[a-z0-9]{{8,}})\b")
+REF = re.compile(r"(?<![a-z])[a-z]+:[a-z2-7]{12}(?![a-z0-9])")
+"""An item's ref anywhere in a text, in a link or in emphasis too."""
 BULLET = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|(?=\[))")
 QUESTION = re.compile(r"###\s+")
 BOX = re.compile(r"\[ ?([xX✓✔~/>?!*<-]?) ?\](?![(\[])\s*")

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from openbrain.access.traces import REF
 from openbrain.archive.sketches import SketchRow
 from openbrain.sources.item import Genre
 from openbrain.text.digest import digest
@@ -15,6 +14,7 @@ from openbrain.views.projects.definitions import Project, projects_in, record_na
 from openbrain.views.projects.likeness import Centre
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
+from openbrain.wiki.lines import REF
 from openbrain.wiki.people import People
 from openbrain.workspace import Workspace
 
