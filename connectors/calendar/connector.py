@@ -103,7 +103,7 @@ class Calendar:
             # Calendars stamp events with the time of the export, which says nothing.
             at = now if _EVENT + key in cursor else min(now, local(occurrence.start, self._zone))
             item = occurrence.item(self._context.owner, at)
-            version = digest(item.text, item.quoted)
+            version = digest(item.text, item.quoted, *item.labels)
             state = (
                 f"{item.events[0].day} {version} {digest(occurrence.home)} {digest(occurrence.uid)}"
             )

@@ -66,6 +66,8 @@ class Occurrence:
     organiser: Person
     attendees: tuple[Person, ...] = ()
     """Without rooms and those who declined."""
+    visibility: str = ""
+    """iCalendar's `CLASS`, which Google spells alike."""
     sequence: int = 0
     url: str = ""
     path: str = ""
@@ -108,6 +110,7 @@ class Occurrence:
             to=self.attendees,
             url=self.url,
             path=self.path,
+            labels=("private",) * (self.visibility.lower() in ("private", "confidential")),
             events=(event,),
         )
 

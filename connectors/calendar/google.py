@@ -37,6 +37,7 @@ class _GoogleEvent(GoogleReply):
     summary: str = ""
     location: str = ""
     description: str = ""
+    visibility: str = ""
     html_link: str = ""
     start: _Time | None = None
     end: _Time | None = None
@@ -89,6 +90,7 @@ def _occurrence(event: _GoogleEvent, calendar: str, owner: Owner) -> Iterator[Oc
         title=event.summary,
         place=event.location,
         description=event.description,
+        visibility=event.visibility,
         standing=standing(event.status, next(own, "")),
         organiser=event.organizer.person if event.organizer else Person(),
         attendees=tuple(

@@ -111,6 +111,7 @@ class IcsReader:
             title=_text(event, "SUMMARY"),
             place=_text(event, "LOCATION"),
             description=_text(event, "DESCRIPTION"),
+            visibility=_text(event, "CLASS"),
             standing=standing(_text(event, "STATUS"), answer),
             organiser=next(map(_person, all_of(event, "ORGANIZER")), Person()),
             attendees=tuple(

@@ -80,6 +80,7 @@ def parse_message(
     if not earlier and not bulk:
         earlier = threads.subject_keys(subject, at, author, to + cc, owner)
     stated = read_time(message.get("Date", ""))
+    is_private = str(message.get("Sensitivity", "")).strip().lower() in ("private", "personal")
     instant = str(int(stated.timestamp())) if stated else ""
     return Item(
         kind="mail",
@@ -97,7 +98,7 @@ def parse_message(
         threads=tuple(dict.fromkeys(threads.own_id(message) + earlier)),
         url=url,
         path=path,
-        labels=tuple(labels),
+        labels=(*labels, *["private"] * is_private),
         attachments=tuple(content.attachments),
         events=events,
         via="" if author is sender_as_known else sender.address,
