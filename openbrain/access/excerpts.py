@@ -39,6 +39,12 @@ def page_text(page: WikiPage, visible: Visibility) -> str:
     return redact("\n".join([*front, *_kept(lines, list(allowed))]))
 
 
+def without_marked(text: str) -> str:
+    """For a text of the owner's that is no page, such as the brief."""
+    lines = text.split("\n")
+    return "\n".join(_kept(lines, [True] * len(lines)))
+
+
 def without_comments(text: str) -> str:
     """Without HTML's and Obsidian's comments, which the owner does not see when they read it.
 

@@ -22,6 +22,10 @@ class Exclusions:
         marks = self._marks
         return marks.cover_person(item.author.address, item.via) or marks.cover_labels(item.labels)
 
+    def hide(self, item: Item) -> bool:
+        """For an item that was stored before the exclusion, and so may still quote them."""
+        return self.cover(item) or self.without_quotes(item) != item
+
     def without_quotes(self, item: Item) -> Item:
         """The item less what it quotes or forwards of an excluded sender.
 

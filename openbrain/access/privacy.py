@@ -9,12 +9,14 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from itertools import islice
 
+from openbrain.access.copies import Copies
 from openbrain.access.exclusions import Exclusions
 from openbrain.access.marks import PRIVATE_LINE, Marks
 from openbrain.access.sensitive import matter_of
 from openbrain.access.traces import repeats_hidden
 from openbrain.archive.items import Stored, identity_of
-from openbrain.sources.item import Genre, meeting_key
+from openbrain.config.settings import Private
+from openbrain.sources.item import MEETING, Genre, Item, meeting_key
 from openbrain.text.digest import digest
 from openbrain.text.words import fold, words
 from openbrain.wiki import layout
@@ -22,6 +24,7 @@ from openbrain.wiki.agent_pages import is_agent_page
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, answer_id
 from openbrain.wiki.firms import Firms
+from openbrain.wiki.forgotten import speaker_called
 from openbrain.wiki.front_matter import meta_of, texts, title_of
 from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.ledger import CLEARED, HIDDEN, ORIGIN, RELEASED
@@ -32,6 +35,7 @@ from openbrain.workspace import Workspace
 NAME_SAMPLE = 20
 """How many items are asked for the names that go with a private address."""
 
+_ALWAYS = Marks(Private(labels=("private",)))
 _QUESTION_ID = re.compile(rf"\^({Kind.QUESTION}-[a-z0-9]+)")
 
 
@@ -125,9 +129,19 @@ class Privacy:
             latest = None if stored.current else self._archive.items.current(identity)
             reason = self._marked(stored, identity) or (latest and self._marked(latest, identity))
             if not reason and not self._is_released(stored):
-                reason = (matter := matter_of(stored.item)) and f"it is about {matter}"
+                reason = self._by_its_words(stored) or (latest and _said_at_source(latest.item))
             self._by_itself[stored.ref] = reason or ""
         return self._by_itself[stored.ref]
+
+    def _by_its_words(self, stored: Stored) -> str:
+        if matter := matter_of(stored.item):
+            return f"it is about {matter}"
+        copied = self._copies.cover(stored)
+        return "it repeats a marked item" if copied else _said_at_source(stored.item)
+
+    @cached_property
+    def _copies(self) -> Copies:
+        return Copies(self._archive, {*self._draft.ledger.all(HIDDEN), *self._cited_identities})
 
     def _marked(self, stored: Stored, identity: str) -> str:
         item, marks = stored.item, self.marks
@@ -137,16 +151,27 @@ class Privacy:
         sources = set(map(fold, self._archive.items.sources_of(stored.id) if asked else ()))
         if marks.sources & sources:
             return "its source is marked"
-        if any(self._exclusions[name].cover(item) for name in sources & self._exclusions.keys()):
+        if any(self._exclusions[name].hide(item) for name in sources & self._exclusions.keys()):
             return "its source now excludes it"
         if marks.cover_labels(item.labels):
             return "its label is marked"
         names = (name for person in item.people for name in (person.name, person.address))
         if marks.cover_person(item.via, *names) or marks.named_in(item.quoted):
             return "a person in it is marked"
+        if any(self._is_marked_name(person.name) for person in item.people if not person.address):
+            return "a person of that name is marked"
         if stored.thread in self._threads_of_marked_projects:
             return "its project is marked"
         return "a marked entry or page cites it" if identity in self._cited_identities else ""
+
+    def _is_marked_name(self, name: str) -> bool:
+        """A transcript gives no address, and its speaker's may have become known only later."""
+        return self.marks.name_people and speaker_called(name) in self._marked_speakers
+
+    @cached_property
+    def _marked_speakers(self) -> set[str]:
+        named = (person for person in self._archive.people.named() if " " in person.name)
+        return {speaker_called(p.name) for p in named if self.marks.cover_person(p.address)}
 
     def _of_what_it_answers(self, stored: Stored) -> str:
         """A reply repeats the subject of what it answers, and often its words."""
@@ -163,10 +188,18 @@ class Privacy:
         if not key or self._is_released(stored):
             return ""
         if key not in self._by_meeting:
-            private = filter(self._of_item_alone, self._archive.items.of_meeting(stored.item))
+            parts = self._archive.items.of_meeting(stored.item)
+            private = filter(self._of_item_alone, [*parts, *self._events_of(parts)])
             reasons = (f"its meeting has {part.ref}, which is private" for part in private)
             self._by_meeting[key] = next(reasons, "")
         return self._by_meeting[key]
+
+    def _events_of(self, parts: list[Stored]) -> Iterator[Stored]:
+        """A meeting takes its title from its event in the calendar."""
+        for day, title in {
+            (p.item.at.date(), p.item.title) for p in parts if p.item.kind == MEETING
+        }:
+            yield from self._archive.find.events_called(title, day)
 
     def _before(self, stored: Stored) -> Iterator[Stored]:
         others = (other for other in self._thread(stored.thread) if other.id != stored.id)
@@ -261,7 +294,8 @@ class Privacy:
     @cached_property
     def _cited_by_marked(self) -> set[str]:
         """The refs on a marked or unreadable page, and those under a marked entry."""
-        refs, marked = set[str](), set[str]()
+        refs = {name for name in self._draft.ledger.all(HIDDEN) if ":" in name}
+        marked = set[str]()
         for path in self._draft.paths:
             text = self.text_of(path)
             if path in self._draft.problems or is_marked(text):
@@ -291,6 +325,15 @@ class Privacy:
     @cached_property
     def _paths(self) -> dict[str, str]:
         return {digest(path): path for path in self._draft.paths}
+
+
+def _said_at_source(item: Item) -> str:
+    """By a label, tag or folder called private, or by a mark that would hold in the wiki."""
+    typed = item.kind == "note" and (
+        PRIVATE_LINE.search(item.text) or is_marked(f"---\n{item.quoted}\n---")
+    )
+    labelled = item.genre is not Genre.FEED and _ALWAYS.cover_labels(item.labels)
+    return "its source calls it private" if typed or labelled else ""
 
 
 def indent(line: str) -> int:

@@ -9,6 +9,7 @@ from datetime import date, timedelta
 from itertools import chain, islice
 
 from openbrain.access.audience import Audience
+from openbrain.access.excerpts import without_marked
 from openbrain.access.traces import ENTRY_ID
 from openbrain.access.visibility import Visibility
 from openbrain.sources.item import Origin
@@ -65,7 +66,8 @@ class Briefing:
         }
 
     def _about(self) -> Iterator[str]:
-        told = _WHO_I_AM.search(self._workspace.brief())
+        brief = self._workspace.brief()
+        told = _WHO_I_AM.search(brief if self._visible.audience.private else without_marked(brief))
         if told and self._visible.allows_page(layout.PROFILE):
             paragraphs = re.split(r"\n\s*\n|\n\s*[-*+] ", told[1])
             yield from filter(None, map(as_text, paragraphs))

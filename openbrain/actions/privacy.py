@@ -39,8 +39,9 @@ def marked(workspace: Workspace) -> Marked:
     private, draft = workspace.settings.private, workspace.wiki.read()
     pages = [path for path in draft.paths if draft.page(path).private]
     entries = [entry.id for entry in draft.entries(archived=True) if entry.private]
-    items = filter(None, map(workspace.archive.items.current, draft.ledger.all(HIDDEN)))
-    refs = [stored.ref for stored in items]
+    items = workspace.archive.items
+    found = (items.current(name) or items.get(name) for name in draft.ledger.all(HIDDEN))
+    refs = [stored.ref for stored in found if stored]
     return Marked(private.people, private.labels, private.sources, pages, entries, refs)
 
 
@@ -62,8 +63,9 @@ def mark(workspace: Workspace, ref: str, *, private: bool) -> str:
         if private:
             draft.ledger.set(HIDDEN, identity)
             draft.ledger.remove(RELEASED, target.ref)
-        elif identity in draft.ledger.all(HIDDEN):
-            draft.ledger.remove(HIDDEN, identity)
+        elif names := draft.ledger.all(HIDDEN).keys() & {identity, target.ref}:
+            for name in names:
+                draft.ledger.remove(HIDDEN, name)
         else:
             draft.ledger.set(RELEASED, target.ref)
         return target.ref

@@ -10,12 +10,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from openbrain.access.exclusions import Exclusions
 from openbrain.actions.editing import editing
 from openbrain.config.settings import Settings, Source, update_settings
 from openbrain.errors import UsageError
 from openbrain.run.gather import connector_errors
 from openbrain.search.contents import own_text
 from openbrain.sources import Connector, Dialogue, SignsIn, registry
+from openbrain.wiki.hiding import hide
 from openbrain.wiki.layout import source_page
 from openbrain.workspace import Workspace
 
@@ -73,6 +75,7 @@ def edit(workspace: Workspace, name: str, options: Mapping[str, str], **changes:
 def remove(workspace: Workspace, name: str) -> None:
     """What it brought stays in the archive and the wiki, until `forget --source`."""
     source = workspace.settings.source(name)
+    _hide_excluded(workspace, source)
     workspace.secret(source).delete()
     workspace.archive.sources.remove(source.name)
     settings = update_settings(
@@ -83,6 +86,15 @@ def remove(workspace: Workspace, name: str) -> None:
         without = dataclasses.replace(workspace, settings=settings)
         with editing(without, "Remove an unused source's page") as draft:
             draft.delete_page(source_page(source.name))
+
+
+def _hide_excluded(workspace: Workspace, source: Source) -> None:
+    """What was stored before it was excluded must not show once the exclusion is gone."""
+    items, exclusions = workspace.archive.items, Exclusions(source.exclude)
+    covered = (one for one in (items.all() if source.exclude else ()) if exclusions.hide(one.item))
+    if own := [one for one in covered if source.name in items.sources_of(one.id)]:
+        with editing(workspace, "Keep excluded items private") as draft:
+            hide(draft.ledger, own)
 
 
 def test(workspace: Workspace, source: Source) -> str:

@@ -82,6 +82,14 @@ class Finder:
         records = f"{_NO_MESSAGE} AND genre = 'record' AND current AND NOT trashed"
         return list(select(self._db, f"{records} AND instr(details, ?)", f'"day":"{day}"'))
 
+    def events_called(self, title: str, day: date) -> list[Stored]:
+        """List every version of the records of that title and day, cancelled or not."""
+        records = f"{_NO_MESSAGE} AND genre = 'record' AND title = ? AND instr(details, ?)"
+        return list(select(self._db, records, title, f'"day":"{day}"'))
+
+    def of_kind(self, kind: str) -> Iterator[Stored]:
+        return select(self._db, "kind = ?", kind)
+
     def queued(self, kind: str) -> Iterator[Stored]:
         """Yield the items of a kind that wait to be read."""
         waiting = "SELECT item FROM queue WHERE state IN ('unread', 'reread')"

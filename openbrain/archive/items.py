@@ -68,6 +68,10 @@ class Items:
             to, labels = (*known.item.to, *item.to), self._labels(known, item)
             self.rewrite(number, msgspec.structs.replace(known.item, to=to, labels=labels))
             self._people.add_contacts(item)
+        elif known and item.kind != "mail" and item.quoted != known.item.quoted:
+            # Front matter or an event's description changed, which may have made it private.
+            edited = {"quoted": item.quoted, "labels": self._labels(known, item)}
+            self.rewrite(number, msgspec.structs.replace(known.item, **edited))
         elif known:
             self._relabel(known, item)
         if known and known.trashed:  # it is back at its source

@@ -19,6 +19,9 @@ class AddressBook:
         sql = "SELECT address, name FROM people WHERE address != '' AND name != ''"
         return [Person(*row) for row in self._db.execute(sql)]
 
+    def addresses(self) -> list[str]:
+        return self._db.column("SELECT DISTINCT address FROM people")
+
     def is_contact(self, address: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM contacts WHERE address = ?", address))
 

@@ -1,7 +1,5 @@
 """Working out all that the ledger's tombstones take away, and then taking it away."""
 
-import re
-from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -16,13 +14,12 @@ from openbrain.views.subjects import SUMMARY
 from openbrain.wiki import forgotten, layout, tombstones
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry
+from openbrain.wiki.hiding import hide_cited
 from openbrain.wiki.ledger import Ledger
 from openbrain.wiki.lines import REF
 from openbrain.wiki.page import WikiPage
+from openbrain.wiki.recognise import Openings, meeting_names
 from openbrain.workspace import Workspace
-
-SHORTEST_COPY, LONGEST_COPY = 4, 24
-"""A copy is known by its opening words. Fewer than four could be anybody's."""
 
 
 @dataclass
@@ -54,7 +51,7 @@ class Removal:
 def survey(workspace: Workspace, draft: Draft, before: Ledger) -> Removal:
     """Find what must go, and add its tombstones to the draft's ledger, which `before` preceded."""
     draft.require_readable()
-    removal, openings = Removal(), _Openings()
+    removal, openings = Removal(), Openings()
     _survey_items(workspace, draft, removal, openings)
     _survey_copies(workspace.archive, draft.ledger, removal, openings)
     unfounded = unfounded_pages(workspace.archive, draft, removal.items, removal.strangers)
@@ -70,6 +67,8 @@ def survey(workspace: Workspace, draft: Draft, before: Ledger) -> Removal:
 def carry_out(workspace: Workspace, draft: Draft, removal: Removal) -> None:
     """To be called while the wiki is edited, so that it and the archive change together."""
     _clear_archive(workspace.archive, draft.ledger, removal)
+    marked = (cited.ref for entry in removal.entries if entry.private for cited in entry.evidence)
+    hide_cited(workspace.archive, draft.ledger, marked)
     for path in removal.pages:
         sketch_again(workspace.archive, digest(path))  # what is left may be a project still
         draft.delete_page(path)
@@ -79,37 +78,19 @@ def carry_out(workspace: Workspace, draft: Draft, removal: Removal) -> None:
     draft.ledger.all(SUMMARY).clear()
 
 
-class _Openings:
-    """Finds texts inside others, however they were wrapped and quoted."""
-
-    def __init__(self) -> None:
-        self._by_start = defaultdict[tuple[str, ...], set[tuple[str, ...]]](set)
-
-    def add(self, text: str) -> None:
-        words = _words(text[:2000])[:LONGEST_COPY]
-        if len(words) >= SHORTEST_COPY:
-            self._by_start[words[:SHORTEST_COPY]].add(words)
-
-    def occur_in(self, text: str) -> bool:
-        words = _words(text) if self._by_start else ()
-        return any(
-            words[at : at + len(opening)] == opening
-            for at in range(len(words))
-            for opening in self._by_start.get(words[at : at + SHORTEST_COPY], ())
-        )
-
-
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"\w+", text.casefold()))
-
-
-def _survey_items(workspace: Workspace, draft: Draft, removal: Removal, found: _Openings) -> None:
+def _survey_items(workspace: Workspace, draft: Draft, removal: Removal, found: Openings) -> None:
     archive, ledger = workspace.archive, draft.ledger
     rows = archive.find.refs_and_addresses()
     identities = {identity for identity, name in rows if ledger.forgotten(identity, name)}
-    for stored in filter(None, map(archive.items.current, list(identities))):
-        parts = archive.items.of_meeting(stored.item) if stored.item.kind != MEETING else ()
-        identities.update(identity_of(part.item.kind, part.item.key) for part in parts)
+    identities |= {
+        identity_of(MEETING, turn.item.key)
+        for turn in archive.find.of_kind(MEETING)
+        if ledger.forgotten(
+            *(forgotten.speaker_called(p.name) for p in turn.item.people if not p.address)
+        )
+    }
+    for identity in list(identities):
+        identities |= _rest_of_meeting(archive, ledger, identity)
     cited = _ever_cited(workspace, draft) if identities else set()
     for identity in sorted(identities):
         ledger.forget(identity)
@@ -120,11 +101,26 @@ def _survey_items(workspace: Workspace, draft: Draft, removal: Removal, found: _
             if item.genre is Genre.MESSAGE and item.threads:
                 ledger.forget(forgotten.replies_to(item.kind, item.threads[0]))
             ledger.forget(forgotten.content_of(item) or identity)
+            for event in item.events if item.genre is Genre.RECORD else ():
+                ledger.forget(forgotten.title_on(event.day, item.title))
             found.add(item.text)
             removal.items[stored.id] = f"{item.at:%Y-%m-%d}  {stored.ref}  {item.title}"
             removal.places |= {item.path, item.key} - {""}
             removal.strangers |= {person.address for person in item.people}
             removal.contacts |= _written_to(item)
+
+
+def _rest_of_meeting(archive: Archive, ledger: Ledger, identity: str) -> set[str]:
+    """A meeting goes with its notes or with a turn that the owner named, not with a speaker."""
+    stored = archive.items.current(identity)
+    if not stored or (
+        stored.item.kind == MEETING and not ledger.forgotten(forgotten.meeting_of(stored.ref))
+    ):
+        return set()
+    parts = [part.item for part in archive.items.of_meeting(stored.item)]
+    for name in meeting_names(parts):
+        ledger.forget(name)
+    return {identity_of(part.kind, part.key) for part in parts}
 
 
 def _ever_cited(workspace: Workspace, draft: Draft) -> set[str]:
@@ -133,7 +129,7 @@ def _ever_cited(workspace: Workspace, draft: Draft) -> set[str]:
     return set(REF.findall("\n".join([history, *draft.save().values()])))
 
 
-def _survey_copies(archive: Archive, ledger: Ledger, removal: Removal, going: _Openings) -> None:
+def _survey_copies(archive: Archive, ledger: Ledger, removal: Removal, going: Openings) -> None:
     staying = (stored for stored in archive.items.all() if stored.id not in removal.items)
     for stored in staying:
         item = stored.item

@@ -9,11 +9,10 @@ from openbrain import purge, search
 from openbrain.access.audience import OWNER
 from openbrain.actions.editing import editing
 from openbrain.actions.waiting import between_runs
-from openbrain.archive.items import identity_of
 from openbrain.errors import OpenBrainError, UsageError
 from openbrain.forget.removal import Removal, carry_out, survey
 from openbrain.search.reading import Library
-from openbrain.sources.item import Genre
+from openbrain.sources.item import MEETING, Genre
 from openbrain.text.words import fold
 from openbrain.wiki import forgotten, layout, tombstones
 from openbrain.wiki.draft import Draft
@@ -85,7 +84,7 @@ def _mark_ref(workspace: Workspace, draft: Draft, ref: str) -> None:
     if draft.ledger.forgotten(ref) and not draft.has_page(ref):
         return  # the same command again, to purge or to finish a purge
     if any(cited.ref == ref for e in draft.entries(archived=True) for cited in e.evidence):
-        _mark_item(workspace, draft, ref)  # the item itself may be on another machine
+        _mark_item(draft, ref)  # the item itself may be on another machine
         return
     target = Library(workspace, OWNER).find(ref)
     if isinstance(target, WikiPage):
@@ -93,15 +92,14 @@ def _mark_ref(workspace: Workspace, draft: Draft, ref: str) -> None:
     elif isinstance(target, Entry):
         _mark_entry(workspace, draft, target)
     else:
-        _mark_item(workspace, draft, target.ref)
+        _mark_item(draft, target.ref)
 
 
-def _mark_item(workspace: Workspace, draft: Draft, ref: str) -> None:
+def _mark_item(draft: Draft, ref: str) -> None:
     """A turn stands for its whole meeting, which may have no other ref."""
     draft.ledger.forget(ref)
-    if stored := workspace.archive.items.get(ref):
-        for part in workspace.archive.items.of_meeting(stored.item):
-            draft.ledger.forget(identity_of(part.item.kind, part.item.key))
+    if ref.startswith(f"{MEETING}:"):
+        draft.ledger.forget(forgotten.meeting_of(ref))
 
 
 def _mark_entry(workspace: Workspace, draft: Draft, entry: Entry) -> None:

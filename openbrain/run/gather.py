@@ -25,6 +25,7 @@ from openbrain.text.digest import digest
 from openbrain.text.redact import redact
 from openbrain.wiki.forgotten import content_of, item_left, replies_to
 from openbrain.wiki.ledger import FORGOT, Ledger
+from openbrain.wiki.recognise import meeting_names
 from openbrain.workspace import Workspace
 
 MAX_TEXT = 5_000_000
@@ -45,8 +46,8 @@ class Intake:
         self._workspace, self._archive = workspace, workspace.archive
         self._source, self._report, self._ledger = source, report, ledger
         self._exclusions = Exclusions(source.exclude)
-        self._notes_left_out = set[str]()
-        """The keys of excluded or forgotten notes, by which the turns that follow are known."""
+        self._meetings_left_out = set[str]()
+        """The keys of the meetings that are excluded or forgotten."""
 
     def gather(
         self,
@@ -97,22 +98,30 @@ class Intake:
 
     def _prepared(self, items: Iterable[Item | Skip]) -> list[Item | Skip]:
         prepared: list[Item | Skip] = []
+        items = list(items)
+        self._leave_out_forgotten_meetings(item for item in items if isinstance(item, Item))
         for item in items:
             if isinstance(item, Skip):
                 prepared.append(item)
             elif self._exclusions.cover(item):
                 self._archive.items.relabel(item)  # it may be stored from before it got that label
                 self._leave_out(item)
-            elif meeting_key(item) in self._notes_left_out or self._is_forgotten(item):
+            elif meeting_key(item) in self._meetings_left_out or self._is_forgotten(item):
                 self._leave_out(item)
             else:
                 left = item_left(self._exclusions.without_quotes(item), self._ledger)
                 prepared.append(_fit_to_store(left))
         return prepared
 
+    def _leave_out_forgotten_meetings(self, items: Iterable[Item]) -> None:
+        """A file that was moved or corrected gives turns that have no tombstone of their own."""
+        for item in items if self._ledger.all(FORGOT) else ():
+            if self._ledger.forgotten(*meeting_names([item])):
+                self._meetings_left_out.add(meeting_key(item))
+
     def _leave_out(self, item: Item) -> None:
         if item.kind in MEETING_NOTES:
-            self._notes_left_out.add(item.key)
+            self._meetings_left_out.add(item.key)
 
     def _add(self, items: list[Item | Skip]) -> None:
         name, now = self._source.name, self._workspace.settings.now()

@@ -7,6 +7,7 @@ from datetime import date, datetime, time, timedelta
 
 from msgspec.structs import replace
 
+from openbrain.access.exclusions import Exclusions
 from openbrain.archive.items import Stored
 from openbrain.run.known_people import KnownPeople
 from openbrain.sources.item import MEETING, Item, Origin, Person
@@ -41,11 +42,15 @@ def match_speakers(workspace: Workspace, ledger: Ledger) -> None:
             for person in (*found.values(), *guests)
             if ledger.forgotten(person.address or speaker_called(person.name))
         }
+        sources = archive.items.sources_of(turns[0].id)
+        exclusions = [
+            Exclusions(s.exclude) for s in workspace.settings.sources if s.name in sources
+        ]
         shift = _shift(first, event, workspace.settings.now())
         with archive.transaction():
             for turn in turns:
                 item = _matched(turn.item, found, event, gone)
-                if item.author in gone:
+                if item.author in gone or any(each.cover(item) for each in exclusions):
                     archive.items.delete([turn.id])
                 elif (item := replace(item, at=item.at + shift)) != turn.item:
                     archive.items.rewrite(turn.id, item)

@@ -1,6 +1,6 @@
 """The whole wiki in memory, to be read or changed without touching a file."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -48,6 +48,8 @@ class Draft:
         """Pages that cannot be parsed. They read as last committed, and cannot be changed."""
         self.ledger = ledger.Ledger(self.texts.get(ledger.PATH, ""))
         self.changes: dict[str, Change] = {}
+        self.hide_items_of: Callable[[Draft, WikiPage], None] = lambda draft, page: None
+        """Called for a marked page that goes. Whoever has the archive sets it."""
         self._pages: dict[str, WikiPage] = {}
 
     @property
@@ -137,7 +139,9 @@ class Draft:
             self.ledger.set(ledger.ORIGIN, entry.id, ",".join(sorted(pages)))
 
     def pass_on_mark(self, page: WikiPage) -> None:
-        """When a private page goes, its mark moves to the entries that came from it."""
+        """When a private page goes, its mark moves to its items and to the entries that left it."""
+        if page.private:
+            self.hide_items_of(self, page)
         for entry in self.entries(archived=True) if page.private else ():
             if digest(page.path) in self.ledger.origins(entry.id):
                 self.put(replace(entry, private=True))

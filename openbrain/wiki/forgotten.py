@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from msgspec import structs
 
 from openbrain.archive.items import identity_of
-from openbrain.sources.item import Genre, Item, Person
+from openbrain.sources.item import MEETING, Genre, Item, Person
 from openbrain.text.redact import redact
 from openbrain.text.words import keywords, words
 from openbrain.wiki.draft import Draft
@@ -45,6 +45,16 @@ def replies_to(kind: str, link: str) -> str:
 def speaker_called(name: str) -> str:
     """The tombstone that keeps a person out of transcripts, which give no address."""
     return f"speaker {' '.join(sorted(words(name)))}"
+
+
+def meeting_of(ref: str) -> str:
+    """The tombstone that takes the rest of its meeting with a turn."""
+    return f"meeting of {ref}"
+
+
+def title_on(day: date, title: str) -> str:
+    """The tombstone that takes an event's title from the meeting that was named after it."""
+    return f"title {day} {title}"
 
 
 def quoted_in(item: Item) -> str:
@@ -93,6 +103,7 @@ def item_left(item: Item, ledger: Ledger) -> Item:
     quotes = (
         ledger.forgotten(quoted_in(item), *earlier) or text_left(item.quoted, ledger) != item.quoted
     )
+    named = title_on(item.at.date(), item.title) if item.kind == MEETING else ""
     tasks = (
         structs.replace(
             task,
@@ -112,7 +123,7 @@ def item_left(item: Item, ledger: Ledger) -> Item:
     return structs.replace(
         item,
         # A reply's subject is that of the thread's first message.
-        title=MARK if ledger.forgotten(*earlier[:1]) else text_left(item.title, ledger),
+        title=MARK if ledger.forgotten(named, *earlier[:1]) else text_left(item.title, ledger),
         text=text_left(item.text, ledger),
         quoted="" if quotes else item.quoted,
         answers=() if quotes else item.answers,

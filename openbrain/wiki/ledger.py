@@ -11,7 +11,7 @@ FORMAT_VERSION = 1
 FORGOT = "forgot"
 """The records that are tombstones."""
 HIDDEN = "hidden"
-"""The identities of the items that the owner marked private."""
+"""The identities of the items that the owner marked private, or else their refs."""
 RELEASED = "released"
 """The refs and ids that the owner lets agents see, whatever they are about or came from."""
 ORIGIN = "origin"

@@ -1,6 +1,6 @@
 """Reading the wiki's files, and comparing them with the last commit that OpenBrain made."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -11,6 +11,8 @@ from openbrain.wiki.git import WikiGit, blob_id
 from openbrain.wiki.page import WikiPage, revision_of
 from openbrain.wiki.page_merge import merge_page, merge_prose
 from openbrain.wiki.parse import PageError
+
+Hide = Callable[[Draft, WikiPage], None]
 
 
 @dataclass
@@ -26,17 +28,20 @@ class Opened:
     notice: str = ""
 
 
-def open_wiki(git: WikiGit, today: date, saved: Mapping[str, str]) -> Opened:
+def open_wiki(git: WikiGit, today: date, saved: Mapping[str, str], hide: Hide) -> Opened:
     """Read the wiki. The pages in `saved` count as edited to that text, from the latest version."""
     head = git.last_own()
-    opened = _compared_with(git, head, today, saved)
+    opened = _compared_with(git, head, today, saved, hide)
+    opened.draft.hide_items_of = hide
     if lost := git.reset_from(head):
         opened.notice, opened.clean = rollback.after_reset(git, lost, opened.draft), False
         opened.draft.changes.clear()
     return opened
 
 
-def _compared_with(git: WikiGit, head: str | None, today: date, saved: Mapping[str, str]) -> Opened:
+def _compared_with(
+    git: WikiGit, head: str | None, today: date, saved: Mapping[str, str], hide: Hide
+) -> Opened:
     tree = {path: blob for path, blob in git.tree(head).items() if files.is_tracked(path)}
     contents = files.read_files(git.folder)
     on_disk = {path: blob_id(content) for path, content in contents.items()}
@@ -53,8 +58,9 @@ def _compared_with(git: WikiGit, head: str | None, today: date, saved: Mapping[s
         text = _stamped(path, saved[path]) if path in saved else edits.read(path)
         if text is not None:
             texts[path] = text
-    draft = edits.filed(Draft(texts, today, edits.problems), saved)
-    return Opened(draft, on_disk, texts, clean=False)
+    draft = Draft(texts, today, edits.problems)
+    draft.hide_items_of = hide
+    return Opened(edits.filed(draft, saved), on_disk, texts, clean=False)
 
 
 class _EditedFiles:

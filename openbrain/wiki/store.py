@@ -10,6 +10,7 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -22,6 +23,7 @@ from openbrain.errors import OpenBrainError
 from openbrain.wiki import files
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.git import OPENBRAIN, Commit, WikiGit, blob_id
+from openbrain.wiki.hiding import hide_items_of
 from openbrain.wiki.history import COMMAND, FILING, HAND_EDIT, IDLE
 from openbrain.wiki.opening import Opened, open_wiki
 
@@ -75,7 +77,9 @@ class Wiki:
                 pass
 
     def _open(self, saved: Mapping[str, str] = {}) -> Opened:
-        return open_wiki(self.git, self._settings.today(), saved)
+        return open_wiki(
+            self.git, self._settings.today(), saved, partial(hide_items_of, self._archive)
+        )
 
     @contextmanager
     def _committing(self, opened: Opened, message: str, action: str) -> Iterator[Draft]:

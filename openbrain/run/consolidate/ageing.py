@@ -8,8 +8,8 @@ from openbrain.wiki import layout
 from openbrain.wiki.bills import is_unpaid_bill
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind, Status
-from openbrain.wiki.forgotten import REF
 from openbrain.wiki.kinds import KINDS
+from openbrain.wiki.lines import REF
 from openbrain.workspace import Workspace
 
 SHELVED_DAYS = 7
