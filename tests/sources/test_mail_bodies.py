@@ -149,3 +149,23 @@ def test_a_parsed_mail_is_freed_at_once_with_its_attachments():
     raw = b"Content-Type: multipart/mixed; boundary=b\n\n--b\n\nHello\n--b\n\nAgain\n--b--\n"
     message = weakref.ref(mime.parse(raw)[0])
     assert message() is None
+
+
+@pytest.mark.parametrize("label", [None, "us-ascii", "iso-8859-1", "windows-1252", "utf-8", "x-no"])
+@pytest.mark.parametrize(
+    ("codec", "text"),
+    [
+        ("cp1251", "Пришлю договор в пятницу"),
+        ("koi8_r", "Пришлю договор в пятницу"),
+        ("cp1251", "Надішлю її договір у п'ятницю"),
+        ("cp949", "금요일까지 계약서를 보내겠습니다"),
+        ("cp932", "金曜日までに契約書を送ります"),
+        ("gbk", "我星期五之前把合同发给你"),
+        ("cp1253", "Θα στείλω την προσφορά αύριο"),
+        *(("cp1252", text) for text in ("£500", "Núñez", "naïve", "Non è qui", "Well……", "©2026")),
+    ],
+)
+def test_text_with_no_useful_label_is_detected(label, codec, text):
+    raw = letter(text.encode(codec), Content_Type=label and f"text/plain; charset={label}")
+    item = parse(raw.replace(b"Plan", text.encode(codec)))
+    assert (item.title, item.text) == (text, text)

@@ -17,7 +17,7 @@ from openbrain.sources.mail.senders import fails_authentication, writer
 from openbrain.sources.mail.times import no_date, written_at
 from openbrain.text.digest import digest
 
-PARSER = 1
+PARSER = 2
 """Raise this with any change to the words that are found in a message: see `Item.parser`."""
 
 
