@@ -10,6 +10,8 @@ __all__ = ["decode"]
 
 _PASS_FOR_UTF_8 = ("iso-2022", "iso2022", "csiso2022", "hz", "utf-7", "unicode", "utf-16", "utf-32")
 """Charsets whose bytes are often valid UTF-8 too, so that only the label can tell."""
+_JAPANESE_MAIL = ("iso-2022-jp", "csiso2022jp", "cp50220", "cp50221")
+"""Outlook writes signs such as ① in it, which Python lacks. They must not cost the whole text."""
 _WESTERN = b"fr"
 """The detector takes its prior from a country's domain. With none, it reads £500 as Ł500."""
 _NOT_FOR_MAIL = ("IBM866", "ISO-8859-5")
@@ -27,6 +29,8 @@ def decode(data: bytes, charset: str | None = None) -> str:
     """
     from bs4 import UnicodeDammit
 
+    if (charset or "").lower() in _JAPANESE_MAIL and data.isascii():
+        return data.decode("iso2022_jp_ext", "replace")
     return UnicodeDammit(data, user_encodings=_charsets(data, charset)).unicode_markup or ""
 
 

@@ -23,9 +23,24 @@ _MONTH_NAMES = """
     november nov novembre noviembre novembro listopada ноября ноя
     december dec dezember dez desember decembre diciembre dic dicembre dezembro grudnia декабря дек
 """
+_MORE_MONTH_NAMES = """
+    ledna ocak січня tammikuuta ianuarie ιανουαρίου gener
+    února şubat лютого helmikuuta februarie φεβρουαρίου febrer
+    března mart березня maaliskuuta március martie μαρτίου març
+    dubna nisan квітня huhtikuuta április aprilie απριλίου
+    května mayıs травня toukokuuta május μαΐου maig
+    června haziran червня kesäkuuta június iunie ιουνίου juny
+    července temmuz липня heinäkuuta július iulie ιουλίου juliol
+    srpna ağustos серпня elokuuta augusztus αυγούστου agost
+    září eylül вересня syyskuuta szeptember septembrie σεπτεμβρίου setembre
+    října ekim жовтня lokakuuta octombrie οκτωβρίου
+    listopadu kasım листопада marraskuuta noiembrie νοεμβρίου
+    prosince aralık грудня joulukuuta decembrie δεκεμβρίου desembre
+"""
 _MONTHS = {
     name: number
-    for number, names in enumerate(fold(_MONTH_NAMES).strip().splitlines(), 1)
+    for table in (_MONTH_NAMES, _MORE_MONTH_NAMES)
+    for number, names in enumerate(fold(table).strip().splitlines(), 1)
     for name in names.split()
 }
 _MONTH = rf"(?<![^\W\d_])(?P<m>{'|'.join(_MONTHS)})(?![^\W\d_])"
@@ -48,8 +63,8 @@ _SHORT_YEAR_DATES = (
     r"(?<![\d:/])(?P<a>\d\d?)/(?P<b>\d\d?)/(?P<y>\d\d)(?![\d/])",
 )
 _CLOCK = re.compile(
-    r"(?P<before>오전|오후|午前|午後|上午|下午)? ?(?<![\d:.+-])(?P<h>\d\d?)[:h.](?P<m>\d\d)"
-    r"(?:[:.](?P<s>\d\d)(?:\.\d+)?)?(?![\d.])(?: ?(?P<after>[ap])\.? ?m\b\.?)?"
+    r"(?P<before>오전|오후|午前|午後|上午|下午)? ?(?<![\d:.+-])(?P<h>\d\d?)(?:[:h.]|[시時时] ?)"
+    r"(?P<m>\d\d)(?:[:.](?P<s>\d\d)(?:\.\d+)?)?(?![\d.])(?: ?(?P<after>[ap])\.? ?m\b\.?)?"
     r" ?(?:(?:gmt|utc)? ?(?P<sign>[+-])(?P<zh>\d\d?):?(?P<zm>\d\d)?\b|(?P<zone>[a-z]{1,4})\b)?"
 )
 _ZONES = {

@@ -169,3 +169,40 @@ def test_text_with_no_useful_label_is_detected(label, codec, text):
     raw = letter(text.encode(codec), Content_Type=label and f"text/plain; charset={label}")
     item = parse(raw.replace(b"Plan", text.encode(codec)))
     assert (item.title, item.text) == (text, text)
+
+
+@pytest.mark.parametrize(
+    "stub",
+    [
+        "Empty Message",
+        "Ihr Programm zeigt kein HTML an.",
+        "To read this message, switch to a program that can show HTML, or write to its sender.",
+    ],
+)
+def test_a_placeholder_gives_way_to_short_html(stub):
+    message = composed(stub)
+    message.add_alternative("<p>I will sign on Friday.</p>", subtype="html")
+    assert parse(message.as_bytes()).text == "I will sign on Friday."
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Content_Transfer_Encoding": '"base64"'},
+        {"Content_Transfer_Encoding": "Base64; "},
+        {"Content_Transfer_Encoding": "base64", "Content_Type": "text/markdown"},
+        {"Content_Transfer_Encoding": "base64", "Content_Disposition": "inline; filename=a.txt"},
+    ],
+)
+def test_a_body_under_unusual_headers(headers):
+    assert parse(letter(base64.b64encode(ASK.encode()), **headers)).text == ASK
+
+
+def test_a_sign_that_only_outlook_knows_costs_no_other_japanese():
+    body = "契約書".encode("iso2022_jp").replace(b"$B", b"$B-!")
+    assert parse(letter(body, Content_Type="text/plain; charset=ISO-2022-JP")).text == "�契約書"
+
+
+def test_inline_encryption_is_no_text():
+    item = parse(letter("-----BEGIN PGP MESSAGE-----\n\nhQEMA\n-----END PGP MESSAGE-----\n"))
+    assert not item.text and "encrypted" in item.quoted

@@ -126,3 +126,57 @@ def test_a_person_who_mentions_absence_or_robots_is_read(text):
 )
 def test_a_date_header_is_put_on_its_writers_clock(date, sender, written):
     assert parse(letter(Date=date, From=sender)).at.isoformat() == written
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"From": "\"'Priya Raman' über Ops\" <ops@lists.example>", "Reply_To": PRIYA},
+        {
+            "From": "Priya Raman via lists.example <priya=north.example@lists.example>",
+            "Reply_To": "ops@lists.example, priya@north.example",
+        },
+        {"From": "Priya Raman via Ops <ops+priya_at_north@lists.example>", "Reply_To": PRIYA},
+    ],
+)
+def test_a_list_may_translate_via_or_give_each_author_an_address(headers):
+    assert parse(letter(**LIST, **headers)).author == Person("priya@north.example", "Priya Raman")
+
+
+@pytest.mark.parametrize(("last", "origin"), [("pass", Origin.OTHER), ("fail", Origin.FORGED)])
+def test_microsoft_may_overrule_a_dmarc_failure(last, origin):
+    verdict = f"spf=fail; dkim=fail;dmarc=fail action=none;compauth={last} reason=130"
+    assert parse(letter(Authentication_Results=verdict)).origin is origin
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I am currently out of the office and will return on Monday 9 March.",
+        "Out of office until 9 March with limited access to email.",
+        "I'm at a conference until Friday. For anything urgent please contact Tom.",
+        "Jag är på semester till den 9 mars. Vid brådskande ärenden, kontakta Tom.",
+        "Я в отпуске до 9 марта. По срочным вопросам пишите Тому.",
+        "我正在休假，3月9日返回。如有紧急事项请联系Tom。",
+        "Please confirm by Friday.\n\nSent from an address that cannot accept incoming email.",
+    ],
+)
+def test_stock_texts_in_more_languages_are_bulk(text):
+    assert parse(letter(text)).genre is Genre.BULK
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I am out of the office and will return on Monday. I'll send the plan then.",
+        "I'm at a conference, so could you take the urgent call?",
+        "Я в отпуске, но срочный договор пришлю в пятницу.",
+    ],
+)
+def test_somebody_who_is_away_may_still_promise_or_ask(text):
+    assert parse(letter(text)).genre is Genre.MESSAGE
+
+
+@pytest.mark.parametrize("start", ["[EXTERNAL] Automatic reply", "OOO Re", "Răspuns automat"])
+def test_an_automatic_subject_behind_a_tag_or_in_other_words(start):
+    assert parse(letter(Subject=f"{start}: Plan")).genre is Genre.BULK

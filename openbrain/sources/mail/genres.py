@@ -18,13 +18,15 @@ _ROBOT = re.compile(
     r"|@(?:notif(?:y|ications?)|alerts?|no-?reply)\.[^.]+\."
 )
 _AUTOMATIC_SUBJECT = re.compile(
+    r"(?:\[\w{1,12}\] ?)?"
     r"(?:auto(?:matic|mated)?[ -]?(?:reply|response)|out of (?:the )?office(?: auto ?reply| reply)?"
     r"|auto|automatische antwort|abwesenheitsnotiz|abwesend|réponse automatique"
     r"|respuesta automática|resposta automática|risposta automatica|automatisch antwoord|autosvar"
     r"|automatiskt? svar|automaattinen vastaus|odpowiedź automatyczna|automatyczna odpowiedź"
     r"|automatická odpověď|automatikus válasz|otomatik yanıt|автоматический ответ|автоответ"
     r"|自动答复|自动回复|自動回覆|自動応答|自動返信|자동 ?회신|trả lời tự động"
-    r"|undeliverable|returned mail) ?[:：]"
+    r"|автоматична відповідь|răspuns automat|αυτόματη απάντηση|balasan otomatis|תשובה אוטומטית"
+    r"|(?:out of (?:the )?office|ooo) re|undeliverable|unzustellbar|non remis|returned mail) ?[:：]"
     r"|delivery status notification|undelivered mail returned|mail delivery failed"
     r"|[^:]{1,80} is out of the office\.$",
     re.I,
@@ -46,6 +48,7 @@ _SAYS_AUTOMATIC = re.compile(
     r"|\bthis (?:e-?mail )?(?:mailbox|inbox|address|account) "
     r"(?:is (?:not |un)(?:monitored|attended)"
     r"|(?:cannot|does not) (?:accept|receive) (?:incoming|replies))"
+    r"|\baddress that (?:cannot|can['’]t|does not) (?:accept|receive) (?:incoming|replies)"
     r"|\breplies to this \w+ (?:are|will) not (?:be )?(?:monitored|read|answered)"
     r"|\bdie(?:se|s) (?:[\w-]+ ){1,3}(?:automatisch|maschinell) "
     r"(?:generiert|erstellt|erzeugt|versend)"
@@ -67,13 +70,16 @@ _AWAY = re.compile(
     r"\bI(?:['’]m| am| will be|['’]ll be) (?:\w+ ){0,2}(?:out of (?:the )?office|ooo|away|out until"
     r"|on (?:\w+ )?(?:leave|vacation|holiday|sabbatical|pto|a business trip)|travell?ing"
     r"|not in the office|offline|unavailable)"
+    r"|^(?:\w+,? )?(?:currently )?out of (?:the )?office (?:until|from|till|through)"
+    r"|\bI(?:['’]m| am) (?:at|attending) a conference"
     r"|\boffices? (?:is|are|will be) closed|\bI (?:no longer work|am no longer (?:with|at))"
     r"|^(?:\w+,? ){0,3}thank(?:s| you) for contacting (?!me)"
     r"|\bwe(?: have|['’]ve)? received your (?:request|message|e-?mail|[ei]nquiry)"
     r"|\b(?:nicht im (?:büro|haus)|außer haus|abwesend|im urlaub|nicht erreichbar)"
     r"|\bje (?:suis|serai) (?:\w+ )?(?:absente?|en congés?)|\bfuera de la oficina|\bde vacaciones"
     r"|\bfuori (?:ufficio|sede)|\bfora do escritório|\b(?:estou|estarei|estoy|estaré) ausente"
-    r"|\bafwezig|\bniet op kantoor|不在にして|부재중",
+    r"|\bafwezig|\bniet op kantoor|\bpå (?:semester|ferie)|\bna urlopie|\bв отпуске|\bу відпустці"
+    r"|不在にして|부재중|휴가 ?중|正在休假|不在办公室",
     re.I,
 )
 _FORM_LETTER = re.compile(
@@ -85,7 +91,8 @@ _FORM_LETTER = re.compile(
     r"|\b(?:respond|reply|get back to you|be in touch) (?:as soon as|then|shortly|within|after)"
     r"|dringend|vertretung|weitergeleitet|rückkehr|ihre (?:nachricht|e-?mail)|urgen[ctz]"
     r"|mon retour|votre (?:message|courriel)|mi regreso|su (?:mensaje|correo)|mio rientro"
-    r"|お急ぎ|급한",
+    r"|\band will (?:return|be back) on|brådskande|haster|\bpiln[ye]|срочн|термінов"
+    r"|お急ぎ|급한|紧急",
     re.I,
 )
 _PARTICULAR = re.compile(
@@ -94,7 +101,8 @@ _PARTICULAR = re.compile(
     r"|attend|deal|follow up)\b)|\b(?:attached|sent|signed)\b"
     r"|\bplease (?:send|sign|review|book|pay|prepare|approve)\b(?! (?:an? |any |your |all |it ))"
     r"|\bback to you (?:on (?:the|your)|about|with)\b"
-    r"|\b(?:schicke|sende|enverrai|enviaré|mandaré|invierò)\b",
+    r"|\b(?:schicke|sende|enverrai|enviaré|mandaré|invierò|skickar|sender jeg|wyślę|prześlę)\b"
+    r"|пришлю|отправлю|надішлю|보내(?:드리|겠)|发给",
     re.I,
 )
 _PERSONAL = re.compile(r"\b(?:I|[Mm]e|[Mm]y|[Ww]e['’]ll|(?:[Cc]an|[Cc]ould|[Ww]ould) you)\b")

@@ -12,11 +12,14 @@ _MAX_MARKER = 500
 _FIELD = re.compile(r"\*{0,2}([^\W\d][^:：*<>@,]{0,20}?)\*{0,2}\s?[:：]\*{0,2}")
 _DIRECTION_MARKS = dict.fromkeys((0x200E, 0x200F))
 _RULE = re.compile(r"[-_=*]{5,}")
-_BANNER = re.compile(rf"[-_=]{{2,40}} ?(?:{words.BANNERS})", re.I)
+_DIVIDER = re.compile(r"[-_=*]{5,}|-{3,40} ?[^\W\d][\w\u0e00-\u0e7f ]{1,40}-{3,40}")
+"""A rule, or a banner in any language, above copied headers."""
+_BANNER = re.compile(rf"[-‐—_=]{{2,40}} ?(?:{words.BANNERS})", re.I)
 _OPENING = re.compile(rf"(?:{words.FORWARD_OPENINGS}) ?:", re.I)
 _WROTE = re.compile(words.WROTE, re.I)
 _ON = re.compile(rf"(?:{words.ON}) ", re.I)
 _WHEN = re.compile(r"\d[:.h]\d\d|\d[/.-]\d\d?[/.-]\d|\b(?:19|20)\d\d")
+_ENDS_IN_TIME = re.compile(r"\d{2,4},? (?:\w{1,3} )?\d\d?:\d\d(?::\d\d)?(?:\s[AP]M)?:$")
 _ADDRESS = re.compile(r"\w@\w")
 _NAMED_ADDRESS = re.compile(r"@[\w.-]+ ?>+\)? ?:$")
 _STAMP = re.compile(
@@ -52,7 +55,7 @@ def split_history(body: str) -> tuple[list[str], list[str]]:
             if start is not None and _next_line(bare, number).startswith(">"):
                 theirs[start : number + 1] = [True] * (number + 1 - start)
             elif start is not None or (start := _header_block(bare, number)) is not None:
-                start -= start > 0 and bool(_RULE.fullmatch(bare[start - 1]))
+                start -= start > 0 and bool(_DIVIDER.fullmatch(bare[start - 1]))
                 theirs[start:] = [True] * (len(lines) - start)
                 break
             else:
@@ -75,7 +78,7 @@ def headings(lines: list[str]) -> Iterator[QuoteHeading]:
             elif (start := _header_block(bare, number)) is not None:
                 start = max(start, floor)
                 end, fields = _copied_headers(bare, start, number)
-                start -= start > floor and bool(_RULE.fullmatch(bare[start - 1]))
+                start -= start > floor and bool(_DIVIDER.fullmatch(bare[start - 1]))
                 yield QuoteHeading(start, end, fields=fields)
                 number = end - 1
         number += 1
@@ -163,7 +166,8 @@ def _introduction(lines: list[str], number: int) -> int | None:
     before_quote = _next_line(lines, number).startswith(">")
     if _WROTE.search(sentence):
         stamped = dated and (_ON.match(sentence) or sentence[0].isdigit() or line.endswith("-"))
-        found = bool(before_quote or addressed or stamped)
+        framed = line.startswith("--") and line.endswith("--")
+        found = bool(before_quote or addressed or stamped or framed or _ENDS_IN_TIME.search(line))
     else:
         found = bool(dated and (_NAMED_ADDRESS.search(line) or (addressed and before_quote)))
     return start if found else None

@@ -19,6 +19,7 @@ from openbrain.sources import documents
 from openbrain.sources.charsets import decode
 from openbrain.sources.html import html_to_text
 from openbrain.text.clean import one_line
+from openbrain.text.words import likeness
 
 MAX_BYTES = 50_000_000
 MAX_LINE = 4_000_000
@@ -42,6 +43,7 @@ _THIN = 1000
 _TEXT_FILE = re.compile(
     r"\.(?:txt|text|csv|tsv|md|markdown|rst|org|tex|log|json|xml|ya?ml|toml|ini|html?|vtt|srt|vcf)$"
 )
+_BODIES = ("text/plain", "text/html", "text/markdown")
 _SIGNATURES = ("pkcs7-signature", "pgp-signature")
 _ENCRYPTED = "[This mail is encrypted, so its text was not read.]"
 
@@ -58,6 +60,8 @@ class _Policy(Compat32):
         """Unfolded, and cut short, since parsing a header's value takes quadratic time."""
         name, value = super().header_source_parse(sourcelines)
         value = value[: 50_000 if name.lower() in _LISTS else 4000]
+        if name.lower() == "content-transfer-encoding":  # `email` knows only the bare word
+            value = value.partition(";")[0].replace('"', "")
         if not value.isascii():
             value = decode(value.encode(errors="surrogateescape"), self.charset)
         return name, value.replace("\r", "").replace("\n", "").strip()
@@ -176,8 +180,9 @@ def _read(part: Message, found: MailContent) -> list[_BodyText]:
         return []
     if name:
         found.attachments.append(name)
-    inline = not name and part.get_content_disposition() != "attachment"
-    if inline and (kind in ("text/plain", "text/html") or kind.startswith("multipart/")):
+    is_whole = kind in _BODIES and not getattr(part, "depth", 0)
+    inline = (is_whole or not name) and part.get_content_disposition() != "attachment"
+    if inline and (kind in _BODIES or kind.startswith("multipart/")):
         return [_body(part, found)]
     if kind == "text/calendar" and (inline or part.get_param("method")):
         found.is_invitation = True
@@ -235,6 +240,9 @@ def _best(alternatives: list[list[_BodyText]]) -> list[_BodyText]:
     if not plain or len(plain) >= _THIN or first is last:
         return first if plain else last
     rich = one_line(_render(last))
+    is_placeholder = _STUB.search(plain) or (len(rich) > len(plain) and plain.isascii())
+    if rich and is_placeholder and likeness(plain, rich[:_THIN]) < 0.1 and len(plain) < 200:
+        return last
     points_on = _STUB.search(plain) or plain in rich
     return last if len(rich) > (1.5 * len(plain) if points_on else 2 * len(plain) + 30) else first
 
@@ -248,6 +256,9 @@ def _body(part: Message, found: MailContent) -> _BodyText:
     found.characters += len(text)
     if found.characters > MAX_BODY:
         raise RefusedError(f"Its text is longer than {MAX_BODY:,} characters.")
+    if text.lstrip().startswith("-----BEGIN PGP MESSAGE-----"):
+        found.texts.append(("PGP", _ENCRYPTED))
+        return _BodyText("", False)
     if is_html := part.get_content_type() == "text/html" or bool(_HTML_START.match(text)):
         found.html.append(text)
     elif str(part.get_param("format")).lower() == "flowed":

@@ -24,10 +24,12 @@ _ATTACHMENT = re.compile(r"^\[Attachment: (.*)\]$", re.M)
 _QUOTE_MARK = re.compile(r"\s*> ?")
 _FORWARD = re.compile(vocabulary.FORWARDED, re.I)
 _FORWARD_SUBJECT = re.compile(r"\s*(?:fwd?|wg|tr|rv|enc|vb|i|pd|转发|轉寄|전달) ?[:：]", re.I)
-_WROTE = re.compile(rf"{vocabulary.WROTE_VERBS}|\bwrote|\bwrites|^quoting", re.I)
+_WROTE = re.compile(rf"{vocabulary.WROTE_VERBS}|\bwrote|\bwrites|^quoting|^zitat von", re.I)
 _STAMP = re.compile(
-    r"^.*\d(?:st|nd|rd|th)?(?: ?[ap]\.?m\b\.?)?(?: (?:Uhr|(?-i:[A-Z]{3,4})\b))?[,)]?", re.I
+    r"^.*\d(?:st|nd|rd|th)?(?:\s?[ap]\.?m\b\.?)?(?: (?:Uhr|(?-i:[A-Z]{3,4})\b))?[,)]?", re.I
 )
+_LEAD_IN = re.compile(r"^(?:[*、，]|(?:by|heeft|от|odesílatel|מאת)\b|.*(?:ο/η|بواسطة)) *")
+"""What stands between the time and the name."""
 _NAME_BEFORE_STAMP = re.compile(r"(?: on)? +\d\d?/\d\d?/\d.*|^.* on behalf of ", re.I)
 _ADDRESS = re.compile(r"[<(\[]*(?:mailto:)?[\w.+'=-]+@[\w.-]+[>)\]]*")
 
@@ -147,7 +149,8 @@ def _author(sender: str, *, in_sentence: bool, item: Item) -> Person:
         if not (address or _WROTE.search(words)):
             return Person()
         before, *after = (part.strip(" ,:-") for part in _WROTE.split(words.strip(" :")))
-        name = (after[-1] if after else "") or _STAMP.sub("", before).strip(" ,")
+        names = (_STAMP.sub("", part).strip(" ,") for part in (*after[-1:], before))
+        name = _LEAD_IN.sub("", next(filter(None, names), ""))
         sender = f"{name} <{address[0].strip('<>()[]')}>" if address else name
     people = named_people(_NAME_BEFORE_STAMP.sub("", sender))
     author = people[0] if people else Person()

@@ -21,13 +21,15 @@ _SENT_WORDS = _names(
     enviats, inviata, inviati, verzonden, verstuurd, skickat, skickade, sendt, sendte, lähetetyt,
     wysłane, wyslane, odeslané, odesláno, odeslaná, odoslané, odoslaná, elküldött, elküldve,
     trimise, poslano, poslane, poslato, gönderilmiş, gönderilenler, gönderilen, išsiųsti, išsiųsta,
-    nosūtītie, saadetud, отправленные, надіслані, відправлені, изпратени, послато, απεσταλμένα,
+    nosūtītie, saadetud, отправленные, надіслані, відправлені, изпратени, послато,
+    послате, απεσταλμένα,
     σταλμένα, terkirim, dihantar, נשלח, שנשלחו, المرسلة, المرسل"""
 )
 _SENT_NAMES = _SENT_WORDS | _names(
     """보낸편지함, 보낸메일함, 보낸 항목, 送信済み, 送信済みアイテム, 送信済みメール,
     送信済みトレイ, 已发送, 已发送邮件, 已发邮件, 已傳送, 寄件備份, đã gửi, thư đã gửi,
-    mục đã gửi, ส่งแล้ว, จดหมายที่ส่งแล้ว, รายการที่ถูกส่ง, भेजे गए, भेजे गए आइटम, ارسال شده"""
+    mục đã gửi, ส่งแล้ว, จดหมายที่ส่งแล้ว, รายการที่ถูกส่ง, भेजे गए, भेजे गए आइटम, ارسال شده, 已傳送郵件,
+    已寄郵件, 已发送的邮件, 送信箱, 보낸 메일"""
 )
 _INBOX = _names(
     """inbox, in, incoming, received, posteingang, boîte de réception, bandeja de entrada,
@@ -50,7 +52,8 @@ _TRASH = """trash, bin, deleted, deleted items, deleted messages, deleted mail, 
     изтрити, κάδος απορριμμάτων, κάδος, διαγραμμένα, 휴지통, 지운편지함, 삭제된 항목, ゴミ箱,
     ごみ箱, 削除済みアイテム, 已删除, 已删除邮件, 废纸篓, 回收站, 垃圾桶, 刪除的郵件, thùng rác,
     mục đã xóa, sampah, tong sampah, item terhapus, ถังขยะ, รายการที่ถูกลบ, אשפה, פריטים שנמחקו,
-    المهملات, سلة المهملات, العناصر المحذوفة, ट्रैश"""
+    المهملات, سلة المهملات, العناصر المحذوفة, ट्रैश, удаленные элементы,
+    已删除的邮件, 已刪除的郵件, 削除済み, izbrisani predmeti, item dihapus, kustutatud, slettede"""
 _SPAM = """spam, junk, junk mail, junk email, bulk, bulk mail, quarantine, spamverdacht,
     correo electrónico no deseado, e-mail de lixo, ongewenste post, unerwünscht, unerwünschte mails,
     courrier indésirable, indésirables, pourriel, pourriels, correo no deseado, no deseado,
@@ -61,7 +64,8 @@ _SPAM = """spam, junk, junk mail, junk email, bulk, bulk mail, quarantine, spamv
     istenmeyen, šlamštas, mēstules, rämpspost, спам, нежелательная почта, небажана пошта,
     ανεπιθύμητα, ανεπιθύμητη αλληλογραφία, 스팸, 스팸함, 스팸편지함, 스팸메일함, 정크 메일,
     迷惑メール, 垃圾邮件, 垃圾箱, 垃圾郵件, thư rác, email rác, email sampah, สแปม, จดหมายขยะ,
-    อีเมลขยะ, ספאם, דואר זבל, الرسائل غير المرغوب فيها, البريد العشوائي, स्पैम"""
+    อีเมลขยะ, ספאם, דואר זבל, الرسائل غير المرغوب فيها, البريد العشوائي, स्पैम, önemsiz,
+    迷惑メールフォルダ, neželena pošta, skräp, infected items"""
 _UNSENT = """drafts, draft, outbox, unsent, unsent messages, templates, entwürfe, entwurf,
     sync issues, postausgang, brouillons, brouillon, boîte d'envoi, borradores, borrador,
     bandeja de salida, 送信トレイ, исходящие, vorlagen, modèles, plantillas,
@@ -71,7 +75,7 @@ _UNSENT = """drafts, draft, outbox, unsent, unsent messages, templates, entwürf
     piszkozatok, piszkozat, ciorne, schițe, mesaje nefinalizate, skice, nacrti, osnutki, taslaklar,
     taslak, juodraščiai, melnraksti, mustandid, черновики, черновик, чернетки, чернови, πρόχειρα,
     임시보관함, 보낼편지함, 下書き, 草稿, 草稿箱, 草稿匣, thư nháp, bản nháp, bản thảo, draf,
-    ร่างจดหมาย, แบบร่าง, ฉบับร่าง, טיוטות, المسودات, مسودات, ड्राफ़्ट"""
+    ร่างจดหมาย, แบบร่าง, ฉบับร่าง, טיוטות, المسودات, مسودات, ड्राफ़्ट, 임시저장, 草稿夹"""
 _UNWANTED = _names(f"{_TRASH},{_SPAM},{_UNSENT}")
 _WORD_BREAK = re.compile(r"[\W\d_]+|(?<=[a-z])(?=[A-Z])")
 

@@ -27,7 +27,7 @@ _FIELD_NAMES = {
 FIELDS = {name: field for field, names in _FIELD_NAMES.items() for name in names.split(", ")}
 
 BANNERS = (
-    r"original (?:message|appointment|e-?mail)|reply message|forwarded (?:message|by |mail)"
+    r"original (?:message|appointment|e-?mail)|repl(?:y|ied) message|forwarded (?:message|by |mail)"
     r"|(?:ursprüngliche|weitergeleitete) nachricht|original-?nachricht"
     r"|message (?:d['’]origine|original|transféré|transmis)|mensaje (?:original|reenviado)"
     r"|mensagem (?:original|(?:re)?encaminhada)|messaggio (?:originale|inoltrato)"
@@ -40,6 +40,7 @@ BANNERS = (
     r"|(?:исходное|пересылаемое|перенаправленное) сообщение|пере\w+ повідомлення"
     r"|原始邮件|转发的?邮件|元のメッセージ|転送(?:された)?メッセージ|メッセージを転送|원본 메시지"
     r"|전달된 메시지|原始郵件|轉寄的?郵件|thư (?:gốc|đã chuyển tiếp)|pesan (?:asli|yang diteruskan)"
+    r"|回复的原邮件|원본 메일|전달된 메일|(?:оригинално|препратено) съобщение"
     r"|αρχικό μήνυμα|הודעה מקורית|الرسالة الأصلية|ข้อความต้นฉบับ|původní e-mail|özgün [İi]leti"
 )
 """What follows the dashes in `-----Original Message-----`."""
@@ -55,16 +56,21 @@ FORWARD_OPENINGS = (
 FORWARDED = (
     r"forward|weitergeleitet|transféré|transmis|réexpédié|reenviado|encaminhada|inoltrato"
     r"|doorgestuurd|vidarebefordrat|videresendt|przekaz|p[řr]eposlan|пересыл|переадрес|转发|転送|전달"
+    r"|препрат"
 )
 """What tells the banner of a forward from that of a reply."""
 
 WROTE_VERBS = (
     r"\b(?:schrieb|a écrit|escribió|escreveu|ha scritto|schreef|geschreven|skrev|kirjoitti"
-    r"|napisał|pisze|napsal|napísal|napisao|a scris|írta|yazdı|написал|написав|пишет|έγραψε"
+    r"|geschrieben|napisana przez|napisał|pisze|napsal|napísal|napisao|a scris|írta|yazdı"
+    r"|написал|написав|пишет|έγραψε"
     r"|đã viết|menulis|va escriure|kirjutas|rašė|rakstīja|написа|كتب|כתב)(?:\(\w\)|\w{0,2})"
     r"|写道|寫道|書きました|のメール:|작성:|เขียนว่า"
 )
-WROTE = rf"(?<!\bI )(?<!\bwe )\b(?:wrote|writes)(?: ?:| -+)$|^quoting .*:$|{WROTE_VERBS}"
+WROTE = (
+    r"(?<!\bI )(?<!\bwe )\b(?:wrote|writes)(?: ?:| -+| on \d[\d/.-]{5,9} [\d: APM]{4,11}:)$"
+    rf"|^(?:quoting|zitat von|excerpts from) .*:$|{WROTE_VERBS}"
+)
 
 ON = r"on|at|am|le|el|em|il|op|den|d\.|dne|dnia|w dniu|på|pe|în|в|vào|pada|在"
 """How an attribution starts."""
