@@ -208,3 +208,9 @@ def test_of_an_apps_summary_only_the_to_dos_that_name_a_person_count(read, summa
         (True, None),
     ]
     assert all(task.text in note.text for task in note.tasks)
+
+
+def test_fathom_gives_the_day_behind_the_title(read):
+    text = f"Offsite - March 02\n\n0:01 - Tom Okafor\n  {TOM}\n\n0:05 - Maya Lind\n  {MAYA}\n"
+    days = {item.at.day for item in read("Offsite.txt", text) if item.kind == "meeting"}
+    assert days == {2}

@@ -43,6 +43,20 @@ def spoken(text, **options):
         "{who}\n{said}\n\n",
         "@0:03 - {who}\n{said}\n\n",
         "| 00:01 | {who} | {said} |\n",
+        "[@0:03](https://calls.example/1?t=3) - **{who}**\n\n{said}\n\n",
+        "{who} ([00:03](https://calls.example/1?t=3)):\n\n{said}\n\n",
+        "[00:03](https://calls.example/1?t=3) {who}: {said}\n\n",
+        "**{who}** *[00:03]*: {said}\n\n",
+        "{who}: 00:03\n{said}\n\n",
+        "{who}: [00:00:03] {said}\n\n",
+        "{who}(00:00:03): {said}\n\n",
+        "@{who} [0:03]: {said}\n",
+        "<9:30:03 AM> {who}: {said}\n",
+        "{who} (03/02/2026, 09:30 AM)\n{said}\n\n",
+        "00:00:03:00 - 00:00:05:20\n{who}\n{said}\n\n",
+        "14:01:02 Von {who} an Alle:\n\t{said}\n",
+        "0:03 - {who}\n  ACTION ITEM: Ring the bank - WATCH: https://calls.example/1  {said}\n\n",
+        '14:01:02 From {who} to Everyone:\n\tReplying to "I will paint the..."\n\t{said}\n',
     ],
 )
 def test_each_apps_text_gives_the_same_turns(shape):
@@ -64,6 +78,11 @@ def test_each_apps_text_gives_the_same_turns(shape):
         "3\n00:00:04,000 --> 00:00:05,000\n>> Maya Lind: I'll book the hall.\n",
         "WEBVTT\n\n00:01.000 --> 00:03.000\n(Tom Okafor)\nI'll send the price list by Friday.\n\n"
         "00:04.000 --> 00:05.000\n(Maya Lind)\nI'll book the hall.\n",
+        "WEBVTT\n\n00:01.000 --> 00:03.000\n(Tom Okafor)\nI'll send the price list by Friday.\n"
+        "-\n(Maya Lind)\nI'll book the hall.\n",
+        'WEBVTT\n\n1 "Tom Okafor" (81)\n00:01.000 --> 00:03.000\n'
+        "I'll send the price list\nby Friday.\n\n"
+        '2 "Maya Lind" (82)\n00:04.000 --> 00:05.000\nI\'ll book the hall.\n',
     ],
 )
 def test_subtitles_give_whole_sentences_to_their_speakers(text):
@@ -167,3 +186,8 @@ def test_a_lone_unnamed_speaker_and_korean_talk_are_not_the_writer():
 def test_people_who_answer_each_other_are_not_the_writer():
     talk = "Tom: Good idea. I'll send it.\nPriya: I'll pay."
     assert [turn.speaker for turn in spoken(talk)] == ["Tom", "Priya"]
+
+
+def test_what_an_app_puts_around_the_turns_is_nobodys_speech():
+    text = "TO\n{}\n0:03\n{}\nML\n{}\n0:09\n{}\n\nTranscribed by https://otter.ai\n"
+    assert spoken(text.format(*TOM, *MAYA), expected=True) == [TOM, MAYA]

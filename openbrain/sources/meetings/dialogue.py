@@ -10,6 +10,7 @@ from openbrain.sources.meetings.labels import (
     BOX,
     ONLY_STAMP,
     TranscriptLine,
+    drop_initials,
     note_bare_names,
     note_loose_labels,
     read_line,
@@ -53,6 +54,7 @@ def split_transcript(
     for announced, section in _sections(lines):
         note_bare_names(section, owner_name)
         note_loose_labels(section, owner_name)
+        drop_initials(section)
         plain = [
             TranscriptLine(line.written, line.bare) if line.doubtful else line for line in section
         ]

@@ -26,6 +26,7 @@ _NO_TITLE = re.compile(
     r"|Notes by Gemini|\.cc$|\b[0-9a-f]{32}$"
 )
 _DATE_FIELD = re.compile(r"\W*(?:meeting )?(?:date|when|created|start(?:ed| time)?)\W*:\W*", re.I)
+_BEFORE_DAY = re.compile(r".{1,150} - (?=[A-Z][a-z]{2,8} \d\d?$)")
 _TITLE_FIELD = re.compile(r"\W*(?:meeting(?: title)?|title|topic)\W*:\W*(.+)", re.I)
 _ASKS = re.compile(r"[?？]|\b(?:please|(?:can|could|would|will|need|like|want) you)\b", re.I)
 
@@ -97,8 +98,8 @@ def turn_items(
 
 
 def _dates(line: str, saved: datetime) -> list[str]:
-    """The readings of a line that gives the meeting's date. Granola leaves the year out."""
-    if field := _DATE_FIELD.match(line):
+    """The readings of a line that gives the meeting's date. Granola and Fathom give no year."""
+    if field := _DATE_FIELD.match(line) or _BEFORE_DAY.match(line):
         value = line[field.end() : 200]
         years = () if re.search(r"\d{4}", value) else (saved.year, saved.year - 1)
         return [value, *(re.sub(r"(?=,? \d\d?:)|$", f" {year}", value, count=1) for year in years)]

@@ -18,6 +18,7 @@ _LABEL = re.compile(
     r"(?:>>|-)? ?(?:[\[(](?P<within>[^\[\]():]{1,60})(?:\]:?|\):|\)$)"
     r"|(?P<before>[^:：?!]{1,60})(?::(?: |$)|：))\s*"
 )
+_WEBEX_ID = re.compile(r'\d+ "([^"<>]{1,100})"(?: \(\d+\))?')
 _SOUND = re.compile(r"music|laugh\w*|applause|silence|inaudible|crosstalk|noise|cough\w*", re.I)
 
 
@@ -54,10 +55,18 @@ def _cues(text: str) -> list[list[str]]:
     timing = "00:00:00,000 --> 00:00:00,000" if kind == "srt" else "00:00.000 --> 00:00.000"
     text = _TIMING.sub(timing, text)
     try:
-        return [cue.lines for cue in webvtt.from_buffer(io.StringIO(text), format=kind).captions]
+        cues = webvtt.from_buffer(io.StringIO(text), format=kind).captions
     except (MalformedFileError, MalformedCaptionError):
         start = "with the line WEBVTT, or with a cue's number and its times"
         raise DocumentError(f"It holds no subtitles. They start {start}.") from None
+    return [_lines(cue.lines, cue.identifier or "") for cue in cues]
+
+
+def _lines(lines: list[str], identifier: str) -> list[str]:
+    """Webex names the speaker in the cue's identifier, and Meet parts two with a lone dash."""
+    lines = [line for line in lines if line != "-"]
+    named = _WEBEX_ID.fullmatch(identifier)
+    return [f"<v {named[1]}>{' '.join(lines)}"] if named else lines
 
 
 def _label(line: str) -> tuple[str, str]:
