@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Iterator, Mapping
 from datetime import datetime, time
+from pathlib import Path
 
 import msgspec
 
@@ -22,7 +23,7 @@ from openbrain.sources import (
 )
 from openbrain.sources.charsets import decode
 from openbrain.sources.documents import MAX_BYTES, SUFFIXES, DocumentError, document_text
-from openbrain.sources.folders import File, Folder
+from openbrain.sources.folders import File, Folder, is_visible
 from openbrain.sources.markdown import MarkdownNote, Speech, day_in, read_note
 from openbrain.sources.meetings import (
     SUBTITLES,
@@ -51,7 +52,7 @@ class Notes:
     _noun = "note"
 
     def __init__(self, options: NotesOptions, context: Context) -> None:
-        self._folder = Folder(options.path, context, suffixes=_SUFFIXES)
+        self._folder = Folder(options.path, context, suffixes=_SUFFIXES, enter=_holds_notes)
         self._owner = context.owner
         self._now = context.now
 
@@ -133,6 +134,12 @@ class Notes:
         if file.known or running or day is None or day >= modified.date():
             return modified
         return datetime.combine(day, time(12), zone)
+
+
+def _holds_notes(folder: Path) -> bool:
+    """Logseq keeps old copies of its pages, whose to-dos are still open."""
+    is_backup = folder.parent.name == "logseq" and folder.name in ("bak", "version-files")
+    return is_visible(folder) and not is_backup
 
 
 def _is_only_speech(note: MarkdownNote) -> bool:

@@ -13,12 +13,13 @@ from openbrain.text.digest import digest
 from openbrain.text.words import words
 
 _MAX_TASK = 1000
-_CHECKBOX = re.compile(r"[>\s]*(?:[-*+]|\d{1,3}[.)])\s+\[(\D)\]\s+(\S.*)")
+_CHECKBOX = re.compile(r"[>\s]*(?:(?:[-*+]|\d{1,3}[.)])\s+){1,3}\[(\D)\]\s+(\S.*)")
 _NO_TO_DO = 'ipcbklwudSIf"'
 """Themes draw these as icons, such as for information, a pro or a con. Other marks are open."""
 _CLOSED = "xX-~✓✔"
 _LOGSEQ = re.compile(
-    r"\s*[-*+]\s+(TODO|DOING|NOW|LATER|IN-PROGRESS|WAIT|WAITING|DONE|CANCELL?ED) +"
+    r"\s*[-*+]\s+(?:#{1,6} )?(?:\{\{\[\[)?"
+    r"(TODO|DOING|NOW|LATER|IN-PROGRESS|WAIT|WAITING|DONE|CANCELL?ED)(?:\]\]\}\})? +"
     r"(?:\[#[A-C]\] +)?(\S.*)"
 )
 _BELOW = re.compile(r"\s*(?:DEADLINE:|SCHEDULED:|CLOCK:|:\w+:\s*$|[\w-]+:: )")
@@ -37,6 +38,12 @@ _METADATA = re.compile(
     r"|[\[(][\w-]+::|@(?:due|done)\(|\(?\bdue(?: on)?:{0,2} ?\d{4}-|\s\^[\w-]+$",
     re.I,
 )
+_LEADING_METADATA = re.compile(
+    r"(?:(?:[⏫🔼🔽🔺⏬]\ufe0f?|(?:[📅📆🗓⏳⏰🛫➕]\ufe0f? ?|@\{?)\d{4}-\d\d-\d\d\}?"
+    r"|[\[(][\w-]+::[^\[\]()]*[\])])\s*)*"
+)
+_PLACEHOLDER = re.compile(r"<%.*%>|\{\{[^{}]*\}\}|!\[\[[^\[\]]*\]\]|\(\([0-9a-f-]{36}\)\)")
+"""A template's blank, or a block that is written out in another note."""
 _ASSIGNEE = re.compile(
     r"(?i:\b(?:assignee|assigned(?:[ _-]?to)?|owner|responsible|who)(?:::|:(?= (?-i:[@\[A-Z])))|👤"
     r"|\bassigned to) ?[@\[]*([^\W\d][\w'’.-]*(?: [^\W\da-z][\w'’.-]*){0,3})"
@@ -100,8 +107,7 @@ def tasks_in(
     tasks: dict[str, Task] = {}
     company = [owner_name, *present]
     for mark, text, under, in_minutes in _to_dos(lines, company):
-        wording = _METADATA.split(text.partition("\n")[0], maxsplit=1)[0]
-        wording = wording.rstrip(" \t,;·-–—").strip("~")
+        wording = _wording(text)
         guess = _guess(wording) or under
         who = _assignee(text, wording, company) or _is_one_of(under, company)
         who = (guess or who) if by_an_app and wording.endswith(")") else who
@@ -113,7 +119,7 @@ def tasks_in(
             tasks[key] = Task(
                 key=key,
                 text=wording,
-                done=mark in _CLOSED or mark.startswith(("DONE", "CANCEL")),
+                done=mark in _CLOSED or mark.startswith(("DONE", "CANCEL")) or _is_struck(text),
                 mine=not other and not mark.startswith("WAIT"),
                 other=Person(name=_is_one_of(other, present) or other) if other else None,
                 due=_due(text),
@@ -140,13 +146,27 @@ def is_task_detail(line: str) -> bool:
     return line[:1].isspace() and bool(_BELOW.match(line))
 
 
+def _wording(text: str) -> str:
+    line = _LEADING_METADATA.sub("", text.partition("\n")[0], count=1)
+    wording = _METADATA.split(line, maxsplit=1)[0].rstrip(" \t,;·-–—").strip("~")
+    return "" if _PLACEHOLDER.fullmatch(wording) else wording
+
+
+def _is_struck(text: str) -> bool:
+    return text.startswith("~~") and "~~" not in _wording(text)
+
+
 def _to_dos(lines: Sequence[str], company: Sequence[str]) -> Iterator[_ToDo]:
-    under, in_minutes = "", False
+    under, in_minutes, archived = "", False, False
     for number, line in enumerate(lines):
+        # Kanban keeps the cards that were put away below a rule, ticked or not.
+        archived = archived or (line == "## Archive" and "***" in lines[number - 2 : number])
         if box := _CHECKBOX.match(line[:_MAX_TASK]) or _LOGSEQ.match(line[:_MAX_TASK]):
             below = takewhile(_BELOW.match, lines[number + 1 : number + 10])
             if box[1] not in _NO_TO_DO:
-                yield _ToDo(box[1], "\n".join([box[2], *below]), under, in_minutes)
+                yield _ToDo(
+                    "-" if archived else box[1], "\n".join([box[2], *below]), under, in_minutes
+                )
         elif line.strip() and not line[0].isspace():
             bare = line[:60].strip("#*-•[]@: ")
             opens = bool(_ACTIONS.fullmatch(bare))

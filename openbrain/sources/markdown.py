@@ -21,11 +21,16 @@ _FRONT_MATTER = re.compile(
     re.S | re.M,
 )
 _PROPERTY = re.compile(
-    r"^(title|date|created(?:_at)?|tags?|categor(?:y|ies)|source|url|author|clipped"
+    r"^(title|date|created(?:_at)?|date[ _-]?created|creation[ _-]?date"
+    r"|tags?|categor(?:y|ies)|source|url|author|clipped"
     r"|attendees|participants|people) ?:(.*(?:\n[ \t-].*)*)",
     re.I | re.M,
 )
-_FENCE = re.compile(r"\s*(?:[-*+] )?(`{3,}(?!.*`)|~{3,})")
+_PAGE_PROPERTIES = re.compile(r"(?:[\w-]+:: .*\n)+")
+"""Logseq's kind of front matter."""
+_TAG = re.compile(r"`[^`]*`|(?<!\S)#(?:\[\[([^\[\]]{1,60})\]\]|([^\W\d][\w/-]{0,60}))")
+_TEMPLATE_BLOCK = re.compile(r"^([ \t]{0,40})  template:: .*(?:\n\1[ \t].*)*", re.M)
+_FENCE = re.compile(r"\s*(?:[-*+] )?(`{3,}(?!.*`)|~{3,})(ad-(?!quote|cite))?")
 _CALLOUT = re.compile(r"> ?\[!(?!quote|cite)", re.I)
 _BLOCK_START = re.compile(r"[-*+] |\d+[.)] |#|```|~~~")
 _COMMENT = re.compile(r"`[^`]*`|%%|<!--|-->")
@@ -96,7 +101,10 @@ def read_note(text: str, owner_name: str, *, speech: Speech = "none") -> Markdow
                 properties[key] = [*said, *properties.get(key, ())]
             lines[False].append(front[1])
             text = text.lstrip("\n")[front.end() :]
-    for line, is_own in _lines(text):
+    if page := _PAGE_PROPERTIES.match(text):
+        properties = _properties(re.sub(r"\[\[|\]\]|#|(?<=:):", "", page[0])) | properties
+    lines[False] += (block[0] for block in _TEMPLATE_BLOCK.finditer(text))
+    for line, is_own in _lines(_TEMPLATE_BLOCK.sub("", text)):
         lines[is_own].append(line)
     turns: list[SpokenTurn] = []
     if speech != "none":
@@ -116,6 +124,7 @@ def read_note(text: str, owner_name: str, *, speech: Speech = "none") -> Markdow
     present = _names([*values("attendees", "participants", "people"), *listed])
     present = list(dict.fromkeys([*present, *(t.speaker for t in turns if t.speaker)]))[:100]
     summarised = summarised or (speech == "expected" and bool(turns))
+    tags += (a or b for line in lines[True] if "#" in line for a, b in _TAG.findall(line))
     tasks = tasks_in(lines[True], owner_name, present, by_an_app=summarised)
     # Where the speakers have names, their own words are better evidence than an app's list.
     if summarised and len({turn.speaker for turn in turns} - {""}) < 2:
@@ -125,11 +134,11 @@ def read_note(text: str, owner_name: str, *, speech: Speech = "none") -> Markdow
         quoted="\n".join([*lines[False], *filter(is_task_detail, lines[True])]).strip(),
         title=next(iter(values("title")), ""),
         heading=_heading(lines[True]),
-        day=next(filter(None, map(day_in, values("date", "created", "created_at"))), None),
+        day=next(filter(None, map(day_in, values("date", "created"))), None),
         dated=any(map(day_in, values("date"))),
-        written=next(filter(day_in, values("date", "created", "created_at")), ""),
+        written=next(filter(day_in, values("date", "created")), ""),
         url=url,
-        tags=tuple(filter(None, tags)),
+        tags=tuple(dict.fromkeys(filter(None, tags))),
         tasks=tasks,
         summarised=summarised,
         present=tuple(present),
@@ -166,13 +175,13 @@ def _properties(front_matter: str) -> Properties:
             value = source
         values = value if isinstance(value, list) else [value]
         texts = (one_line(each).strip("[]") for each in values if isinstance(each, str))
-        properties[key.lower()] = list(filter(None, texts))
+        properties["created" if "creat" in key.lower() else key.lower()] = list(filter(None, texts))
     return properties
 
 
 def _lines(text: str) -> Iterator[tuple[str, bool]]:
     """Each line, and whether it is the writer's prose. A callout is, unless it is a quote."""
-    fence, quote, comment = "", None, ""
+    fence, quote, comment, admonition = "", None, "", False
     for line in text.split("\n"):
         if not fence and (comment or "%%" in line or "<!--" in line):
             line, hidden, comment = _without_comments(line, comment)
@@ -182,16 +191,18 @@ def _lines(text: str) -> Iterator[tuple[str, bool]]:
             closed = bare.upper().startswith(fence) and (
                 fence[0] == "#" or not bare.strip(fence[0])
             )
-            fence = "" if closed else fence
-            yield line, False
+            fence, admonition = ("", False) if closed else (fence, admonition)
+            yield line, admonition
         elif opening := _FENCE.match(line[:200]):
-            fence, quote = opening[1], None
+            fence, quote, admonition = opening[1], None, bool(opening[2])
             yield line, False
         elif opening := _LOGSEQ_BLOCK.match(line[:200]):
             fence, quote = f"#+END_{opening[1].upper()}", None
             yield line, False
         else:
-            if bare.startswith(">"):
+            if bare.startswith("- > "):  # Logseq's quotation
+                quote = not _CALLOUT.match(bare[2:])
+            elif bare.startswith(">"):
                 quote = not _CALLOUT.match(bare) if quote is None else quote
             elif not bare or _BLOCK_START.match(bare):
                 quote = None

@@ -197,3 +197,10 @@ def test_a_transcript_that_the_owner_has_no_part_in_stays_whole_and_binds_nobody
     (tmp_path / "Talk.md").write_text(text)
     [item] = sync(connect("notes", {"path": tmp_path}), {})
     assert (item.text, item.genre, item.origin) == (text, Genre.RECORD, Origin.OTHER)
+
+
+def test_logseqs_old_copies_of_a_page_are_passed_over(save, tmp_path):
+    for folder in ("bak", "version-files"):
+        (tmp_path / "logseq" / folder).mkdir(parents=True)
+        (tmp_path / "logseq" / folder / "Garden.md").write_text("- TODO Oil the gate")
+    assert save("- DONE Oil the gate").tasks[0].done

@@ -23,6 +23,13 @@ def tasks(text):
         "- [ ] Oil the gate 📅 9 March 2026",
         "- [ ] Oil the gate (due:: [[2026-03-09]])",
         "- [ ] Oil the gate [deadline:: 2026-03-09] %% not yet %%",
+        "- [ ] ⏫ Oil the gate 📅 2026-03-09",
+        "- [ ] 📅 2026-03-09 Oil the gate",
+        "- [ ] [due:: 2026-03-09] Oil the gate",
+        "- - [ ] Oil the gate 📅 2026-03-09",
+        "```ad-todo\n- [ ] Oil the gate 📅 2026-03-09\n```\n```\n- [ ] Code\n```",
+        "- ## TODO Oil the gate\n  DEADLINE: <2026-03-09 Mon>",
+        "- Week\n  template:: week\n\t- TODO Plan\n- TODO Oil the gate\n  DEADLINE: <2026-03-09>",
         "- [!] Oil the gate 📅 2026-03-09",
         "- [>] Oil the gate 📅 2026-03-09",
         "- TODO Oil the gate\n  DEADLINE: <2026-03-09 Mon>",
@@ -116,3 +123,34 @@ def test_a_daily_notes_path_gives_its_day(path):
 @pytest.mark.parametrize("path", ["2026/03/Plans.md", "03-09-2026.md", "Plan 2026.md"])
 def test_a_path_without_one_clear_day_gives_none(path):
     assert day_in(path) is None
+
+
+def test_a_to_do_that_is_struck_out_or_archived_is_closed():
+    text = "- [ ] ~~Oil it~~\n- [ ] ~~Wax~~ Paint it\n\n***\n\n## Archive\n\n- [ ] Sand it"
+    assert [task.done for task in tasks(text)] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "tags:: [[health]], #garden\ndate:: [[Mar 9th, 2026]]\n\n- Rest",
+        "---\ntags: [health, garden]\ncreated: 2026-03-09\n---\nRest",
+        "---\ndate created: Monday, March 9th 2026, 9:30 am\n---\n# Rest\n#health #[[garden]]",
+        "---\ncreation date: 2026-03-09\n---\n#health, not #12, a#b or ` #code`, #garden #health",
+    ],
+)
+def test_tags_and_dates_wherever_a_program_puts_them(text):
+    note = read_note(text, "Maya Lind")
+    assert (note.tags, note.day) == (("health", "garden"), NINTH)
+
+
+def test_a_quoted_block_in_logseq_is_not_the_writers():
+    assert read_note("- > I will pay you.\n- Said Tom", "Maya Lind").text == "- Said Tom"
+
+
+@pytest.mark.parametrize(
+    "blank",
+    ["<% tp.file.cursor() %>", "![[Garden#^a1]]", "((65f1c2aa-1111-2222-3333-444455556666))"],
+)
+def test_a_placeholder_is_no_to_do(blank):
+    assert not tasks(f"- [ ] {blank}")
