@@ -151,7 +151,7 @@ def local(moment: date, zone: ZoneInfo) -> datetime:
 
 def standing(status: str, answer: str) -> Standing:
     """From the event's status and the owner's answer, which iCalendar and Google spell alike."""
-    if status.lower() == "cancelled":
+    if status.lower() in ("cancelled", "canceled"):
         return "Cancelled"
     if answer.lower() == "declined":
         return "Declined"

@@ -10,7 +10,14 @@ from zoneinfo import available_timezones
 from icalendar import vDDDTypes
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
+from openbrain.sources.charsets import decode
+
 _MENU_ZONE = re.compile(rb'TZID="\((?:UTC|GMT)[-+:\d]{0,6}\) ([^"\r\n]{1,100})"')
+_NAMED_ZONE = re.compile(
+    rb'TZID="?((?:UTC|GMT)(?P<sign>[-+])(?P<hours>\d\d?)(?::?00)?|(?P<us>[A-Z][a-z]{1,9}) Time'
+    rb'|tzone://Microsoft/Utc)(?:"|(?=;|:\d{8}))'
+)
+_EMPTY = re.compile(rb"(?m)^(?:DTEND|DURATION|EXDATE|RDATE|SEQUENCE)(?:;[^:\n]*)?:\n")
 _LAST_YEAR = 9000
 
 
@@ -53,11 +60,24 @@ def _last_moment(last: date, start: date, zone: tzinfo) -> date:
 
 
 def plain_lines(data: bytes) -> bytes:
-    """Unfolded lines. Exchange also puts spaces in rules, and names a zone as its menu shows it."""
+    """Unfolded lines in UTF-8, without empty times.
+
+    Exchange also puts spaces in rules, and names a zone as its menu shows it.
+    """
     unfolded = re.sub(rb"(?:\r\n?|\n)[ \t]", b"", data)
-    data = b"\n".join(line.rstrip() for line in unfolded.splitlines())
+    lines = (line if line.isascii() else decode(line).encode() for line in unfolded.splitlines())
+    data = _EMPTY.sub(b"", b"\n".join(line.rstrip() for line in lines))
+    defined = set(re.findall(rb"(?m)^TZID:(.*)", data))
+    data = _NAMED_ZONE.sub(lambda zone: zone[0] if zone[1] in defined else _known(zone), data)
     data = re.sub(rb"(?m)^RRULE:.*", lambda rule: rule[0].replace(b" ", b""), data)
     return _MENU_ZONE.sub(lambda zone: _zone_parameter(zone[1]) or zone[0], data)
+
+
+def _known(zone: re.Match[bytes]) -> bytes:
+    """For `GMT+0900` or `Eastern Time`. The signs of the Etc zones are the other way round."""
+    if zone["sign"]:
+        return b"TZID=Etc/GMT%b%d" % (b"-" if zone["sign"] == b"+" else b"+", int(zone["hours"]))
+    return (_zone_parameter(zone[1]) or zone[0]) if zone["us"] else b"TZID=UTC"
 
 
 @cache

@@ -14,12 +14,14 @@ import msgspec
 from msgspec import Struct
 
 from openbrain.sources import Skip, digest, one_line
-from openbrain.sources.dates import read_time
+from openbrain.sources.dates import read_time, time_in
 from openbrain.sources.html import html_to_text
 
 MAX_BYTES = 30_000_000
 _LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 _ENTITY = re.compile(rb"<!ENTITY[^<>]*")
+_ZONE_NAME = re.compile(r" (?!GMT)[A-Z]{2,3}T$")
+"""Such as KST or CEST, which the mail parser takes for UTC."""
 
 
 class NotAFeed(Exception):
@@ -130,7 +132,9 @@ def _xml_time(fields: dict[str, Any], name: str) -> datetime | None:
     in_utc = (
         datetime.fromtimestamp(timegm(moment), UTC) if moment and 1970 < moment[0] < 3000 else None
     )
-    return read_time(fields.get(name, "")) or in_utc
+    spelt = fields.get(name, "")
+    named = time_in(spelt, UTC) if _ZONE_NAME.search(spelt[-6:]) else None
+    return named or read_time(spelt) or in_utc or time_in(spelt, UTC)
 
 
 def _plain(detail: Any) -> str:

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from openbrain.config.settings import Owner
 from openbrain.errors import OpenBrainError
+from openbrain.sources.charsets import decode
 from openbrain.sources.folders import File
 from openbrain.text.clean import printable
 
@@ -13,11 +14,7 @@ MAX_BYTES = 20_000_000
 def read_text(file: File) -> str:
     if file.size > MAX_BYTES:
         raise OpenBrainError(f"It is larger than {MAX_BYTES // 10**6} MB.")
-    try:
-        text = file.path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise OpenBrainError("It is not UTF-8.", "Save it as UTF-8.") from None
-    if "\0" in text:
+    if "\0" in (text := decode(file.path.read_bytes())):
         raise OpenBrainError("It holds NUL bytes, as UTF-16 does.", "Save it as UTF-8.")
     return printable(text)
 

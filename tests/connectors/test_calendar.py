@@ -361,3 +361,23 @@ def test_an_occurrence_that_is_named_by_its_day_moves(read):
 def test_outlook_cancels_in_the_title(read, title, cancelled):
     [item] = read(vevent(title, "STATUS:CONFIRMED"))
     assert (item.events[0].cancelled, item.title) == (cancelled, "Choir" if cancelled else title)
+
+
+@pytest.mark.parametrize(
+    ("zone", "time"),
+    [
+        ("GMT+0900", "01:00"),
+        ('"UTC-05:00"', "15:00"),
+        ('"tzone://Microsoft/Utc"', "10:00"),
+        ("Eastern Time", "14:00"),
+    ],
+)
+def test_a_zone_that_is_only_an_offset_or_a_common_name(read, zone, time):
+    event = vevent("Choir", "EXDATE:", "SEQUENCE:", start=f"DTSTART;TZID={zone}:20260311T090000")
+    assert lines(read(event)) == [f"Choir, 2026-03-11 {time}"]
+
+
+@pytest.mark.parametrize(("title", "codec"), [("Müllabfuhr", "cp1252"), ("주간 회의", "cp949")])
+def test_a_calendar_that_windows_saved_in_its_own_charset(read, title, codec):
+    [item] = read(data=ics(vevent(title)).decode().encode(codec))
+    assert item.title == title

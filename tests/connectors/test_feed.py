@@ -169,3 +169,17 @@ def test_of_a_post_that_is_listed_twice_the_last_edit_counts():
     )
     [entry] = parse(f"<feed xmlns='http://www.w3.org/2005/Atom'>{entries}</feed>".encode())
     assert (entry.key, entry.title) == ("urn:1", "Herons")
+
+
+@pytest.mark.parametrize(
+    ("spelt", "meant"),
+    [
+        ("Mon, 02 Mar 2026 09:30:00 KST", "2026-03-02T09:30:00+09:00"),
+        ("Mo, 02 Mrz 2026 09:30:00 +0100", "2026-03-02T09:30:00+01:00"),
+        ("March 2, 2026", "2026-03-02T12:00:00+00:00"),
+    ],
+)
+def test_a_date_in_the_sites_own_language_or_zone(spelt, meant):
+    item = f"<item><title>Herons</title><pubDate>{spelt}</pubDate></item>"
+    [entry] = parse(f'<rss version="2.0"><channel>{item}</channel></rss>'.encode())
+    assert entry.at.isoformat() == meant

@@ -97,12 +97,12 @@ def test_a_notion_export_inside_a_zip(maya):
         f"T {'1' * 32}_all.csv": "\ufeffName\nAudit\nHidden row",
         f"{'長' * 100} {'4' * 32}.html": '<h1>Trip</h1><ul><li><div class="checkbox checkbox-off">'
         "</div> Book the ferry by 2026-04-01</li></ul>",
-        f"Bad {'5' * 32}.md": b"caf\xe9",
+        f"Bad {'5' * 32}.md": "café".encode("utf-16-le"),
         "Plans/attached.zip": zipped({"../x": ""}),
     }
     report = bring(maya, "notion.zip", zipped({"Export-Part-1.zip": zipped(pages)})).json
     assert report["format"] == "notion"
-    assert "not UTF-8" in report["skipped"][0]
+    assert "Save it as UTF-8" in report["skipped"][0]
     items = {item.title: item for item in held(maya)}
     assert items.keys() == {"Plans: 2026", "Audit", "Clip", "T", "Trip"}
     assert items["Audit"].origin == Origin.COLLEAGUE
