@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterator
 
-import chardetng_py
 import webencodings
 
 __all__ = ["decode"]
@@ -41,6 +40,8 @@ def _charsets(data: bytes, charset: str | None) -> Iterator[str]:
     yield "utf-8"
     if _codecs(label)[0] != "cp1252":
         yield from _codecs(label)
+    import chardetng_py
+
     detected = chardetng_py.detect(data, tld=_WESTERN)
     yield from _codecs("windows-1252" if detected in _NOT_FOR_MAIL else detected)
 
