@@ -78,9 +78,10 @@ class Rig:
         self.configure(sources=(*load_settings(self.home).sources, added))
 
     def mail(self, sender, text, subject="Plan", at="2026-03-02 09:00", to=None, **more):
-        """Write a message. `more` takes `folder`, `reply_to` (an earlier result) and headers."""
+        """Write a message. `more` takes `folder`, `reply_to` (a result), `file` and headers."""
         self._mails += 1
         folder = more.pop("folder", "sent" if sender == MAYA else "inbox")
+        file = more.pop("file", None)
         message = EmailMessage()
         message["From"], message["To"] = sender, to or (PRIYA if sender == MAYA else MAYA)
         message["Date"] = format_datetime(datetime.fromisoformat(f"{at}+01:00"))
@@ -92,6 +93,8 @@ class Rig:
         for name, value in more.items():
             message[name.replace("_", "-")] = value
         message.set_content(text)
+        if file:
+            message.add_attachment(b"\0", "application", "octet-stream", filename=file)
         (self.mailbox / folder / f"{self._mails}.eml").write_bytes(bytes(message))
         return message
 

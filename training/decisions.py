@@ -55,7 +55,7 @@ class Replay:
             said = clauses(passage, self._mailbox.owner)
             reached = self._loops.within_reach_of(passage)
             yield from self._endings(passage, said, reached)
-            if not notes.is_own_note(passage, self._mailbox.owner):
+            if not (passage.wordless or notes.is_own_note(passage, self._mailbox.owner)):
                 shown = {sentence.number for sentence in labelled_part(passage)}
                 found = [c for c in openings.candidates(passage, said) if c[0].cite[0] in shown]
                 yield from self._openings(found)

@@ -11,10 +11,9 @@ from sklearn.linear_model import LogisticRegression
 
 from openbrain.access.trust import Trust
 from openbrain.readers.batch import Passage, Sentence
-from openbrain.readers.builtin.addressees import Address, Addressees
+from openbrain.readers.builtin.addressees import CROWD, Address, Addressees
 from openbrain.readers.builtin.classifier import Acts
 from openbrain.readers.builtin.english import plain
-from openbrain.readers.builtin.openings import CROWD
 from training import stories
 from training.mailboxes import Label, Mailbox
 
@@ -113,6 +112,8 @@ def from_mailbox(mailbox: Mailbox) -> Iterator[Example]:
 
 def labelled_part(passage: Passage) -> Sequence[Sentence]:
     """The sentences that the labelling model was shown."""
+    if passage.wordless:
+        return ()
     return passage.sentences[: 6 if len(passage.item.people) > 26 else 18]
 
 

@@ -12,9 +12,11 @@ from typing import Any
 from openbrain.access.domains import domain_of
 from openbrain.access.trust import Trust
 from openbrain.config.settings import Owner
-from openbrain.readers.batch import Passage, Sentence
+from openbrain.readers.batch import ContextPiece, Passage, PieceKind, Sentence
+from openbrain.run.sentences import sentences_to_read
 from openbrain.sources.item import Item, Origin
 from openbrain.sources.mail import parse_message
+from openbrain.sources.mail.parts import parts_of
 from openbrain.text.sentences import split
 
 SET_ASIDE = ("corman-s", "germany-c", "heard-m", "kitchen-l", "sager-e", "watson-k")
@@ -60,7 +62,7 @@ def load(folder: Path) -> Mailbox:
         emails = (*owner.emails, *sorted(aliases))
         owner = Owner(name=owner.name, emails=emails, timezone=owner.timezone)
         items = _items(folder, gold["messages"], owner)
-    passages = tuple(_passages(items, owner))
+    passages = tuple(passage for passage in _passages(items, owner) if passage.sentences)
     commitments, questions = (
         tuple(_label(record, passages) for record in gold.get(kind, ()))
         for kind in ("commitments", "replies")
@@ -95,13 +97,23 @@ def _passages(items: list[tuple[str, Item]], owner: Owner) -> Iterator[Passage]:
         threads |= dict.fromkeys(item.threads, thread)
         address = item.author.address
         trust = Trust.KNOWN if address in known or domain_of(address) in firms else Trust.STRANGER
-        texts = split(item.text) or ([item.title] if item.title and not item.quoted else [])
+        trust = Trust.OWNER if item.origin is Origin.OWNER else trust
+        texts = split(item.text) or sentences_to_read(item, trust, None)
         yield Passage(
             ref=name,
             item=item,
-            trust=Trust.OWNER if item.origin is Origin.OWNER else trust,
+            trust=trust,
             thread=thread,
             sentences=tuple(Sentence(next(numbers), text) for text in texts),
+            context=() if item.text.strip() else tuple(_carried(name, item)),
+        )
+
+
+def _carried(ref: str, item: Item) -> Iterator[ContextPiece]:
+    for message in parts_of(item).messages:
+        kind = PieceKind.FORWARD if message.forwarded else PieceKind.QUOTED
+        yield ContextPiece(
+            kind=kind, author=message.author, trust=Trust.KNOWN, text=message.text, ref=ref
         )
 
 

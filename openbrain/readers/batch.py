@@ -10,6 +10,7 @@ from openbrain.access.trust import Trust
 from openbrain.config.settings import Owner
 from openbrain.readers.proposals import Proposals
 from openbrain.sources import Item, Person
+from openbrain.text.subject_line import bare_subject
 from openbrain.wiki.entries import Entry
 
 
@@ -72,7 +73,10 @@ class Passage:
     @property
     def wordless(self) -> bool:
         """True if it only forwards or answers, so that its one sentence is a borrowed subject."""
-        return not self.item.text.strip() and any(piece.is_message for piece in self.context)
+        if self.item.text.strip():
+            return False
+        title = self.item.title.strip()
+        return bare_subject(title) != title or any(piece.is_message for piece in self.context)
 
     @property
     def numbers(self) -> set[int]:

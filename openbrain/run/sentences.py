@@ -41,6 +41,9 @@ def sentences_to_read(item: Item, trust: Trust, earlier: Item | None) -> list[st
     if item.genre is Genre.FEED:
         return feeds.gist(item)
     sentences = _sentences(item)
+    personal = item.genre is Genre.MESSAGE and trust is not Trust.STRANGER
+    if item.kind == "mail" and personal and item.title and not (item.text.strip() or earlier):
+        return [one_line(item.title)]  # what it forwards or attaches may be the promised thing
     if item.genre is Genre.BULK:
         sentences = sentences[:BULK_SENTENCES]
         if item.events or not _MATTERS.search(" ".join([item.title, *sentences])):

@@ -152,11 +152,7 @@ class Backlog:
         if unsolicited and len("".join(sentences)) > SHORTEST_ADVERT:
             copies = self._archive.find.alike_before(stored, REPEATED_WITHIN, MOST_COPIES)
             sentences = unrepeated(sentences, (copy.item for copy in copies))
-        if is_announcement(item, trust, owner):
-            return skimmed(sentences, owner)
-        if item.title and not (item.text.strip() or unsolicited or trust is Trust.IMPOSTOR):
-            return [item.title]  # what it forwards or attaches may be the promised thing
-        return sentences
+        return skimmed(sentences, owner) if is_announcement(item, trust, owner) else sentences
 
 
 def _turn(waiting: Waiting) -> tuple[bool, bool]:

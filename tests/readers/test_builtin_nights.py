@@ -4,6 +4,8 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import pytest
+
 from openbrain.readers.builtin import BuiltinReader
 from openbrain.readers.builtin.classifier import WEIGHTS
 from tests.readers.correspondence import ANA, ME, batch, mail, note, read
@@ -38,6 +40,32 @@ def test_a_third_person_makes_a_loop_only_probably_done(maya):
     maya.run()
     [loop] = maya.brain.commitments()
     assert loop.probably_done == loop.evidence[-1].item and loop.evidence[-1].quote == said
+
+
+QUOTED = f"On Mon, 2 Mar 2026 at 09:00, Priya Raman <priya@fernway.example> wrote:\n> {ASK}\n"
+
+
+@pytest.mark.parametrize("body", ["", QUOTED, f"Sent from my iPhone\n\n{QUOTED}"])
+@pytest.mark.parametrize(
+    ("file", "state"),
+    [("Scan 0412.pdf", ("done", False)), ("IMG_2041.jpg", ("open", True)), (None, ("open", False))],
+)
+def test_a_reply_with_no_words_delivers_only_what_it_carries(maya, body, file, state):
+    asked = maya.mail(PRIYA, ASK, subject="Could you send the certificate?")
+    maya.run()
+    maya.mail(MAYA, body, at="2026-03-03 10:00", reply_to=asked, file=file)
+    maya.at("2026-03-04")
+    maya.run()
+    [loop] = maya.brain.commitments(all=True)
+    assert (loop.status, bool(loop.probably_done)) == state
+    assert maya.brain.replies() == []
+
+
+def test_a_borrowed_subject_binds_nobody(maya):
+    maya.mail(PRIYA, "", subject="Fwd: Please sign the lease by Friday", file="lease.pdf")
+    maya.mail(PRIYA, "", subject="Please book the hall by Friday", file="hall.pdf")
+    maya.run()
+    assert [loop.text for loop in maya.brain.commitments()] == ["Book the hall"]
 
 
 def test_a_meeting_that_was_held_makes_a_talk_probably_done(maya, tmp_path):

@@ -241,6 +241,11 @@ def test_talk_that_binds_nobody_seldom_opens_anything(author):
         (ANA, "Can I get the deed signed by Friday?", "Get the deed signed"),
         (ANA, "Please have the deed faxed to me today.", "Have the deed faxed"),
         (ME, "I will be in touch about the weir tomorrow.", "Get in touch about the weir"),
+        (
+            ANA,
+            "I'll send you the harvest survey when I get my scanner back.",
+            "Send the harvest survey when I get my scanner back",
+        ),
         (ME, "I'll ask Tom to meet you at the weir.", "Ask Tom to meet Ana at the weir"),
         (
             ANA,

@@ -160,6 +160,26 @@ def test_an_answer_closes_a_request_for_one(nightly):
     expect_endings(cases, nightly)
 
 
+@pytest.mark.parametrize("verdict", ["Looks good", "LGTM", "Approved.", "No comments."])
+def test_a_short_verdict_ends_a_review_but_not_a_deed(verdict, nightly):
+    reply = mail(ME, verdict, day=1)
+    assert outcome([mail(ANA, "Please review the poster."), reply], nightly) == "done"
+    assert outcome([mail(ANA, "Please print the poster."), reply], nightly) != "done"
+
+
+@pytest.mark.parametrize(("name", "status"), [("Tom", "done"), ("Lena", "open")])
+def test_a_task_can_be_done_towards_the_third_person_whom_it_names(name, status, nightly):
+    asked = mail(ANA, f"Please send {name} the floor plan.")
+    sent = mail(ME, "Here is the floor plan.", to=[TOM], thread=2, day=1, attachments=("a.pdf",))
+    assert (outcome([asked, sent], nightly) == "done") == (status == "done")
+
+
+def test_bare_thanks_for_an_unanswered_request_suggest_that_it_was_met(nightly):
+    thanks = mail(ANA, "Thanks so much!", day=1)
+    assert outcome([ASKED, thanks], nightly) == "probably done"
+    assert outcome([ASKED, mail(ME, "Will do."), thanks], nightly) == "open"
+
+
 UNANNOUNCED = [
     ("Please review the poster.", mail(ANA, "Redone, based on your comments."), "done"),
     ("Please review the poster.", mail(ANA, "I'll redo it based on your comments."), "open"),

@@ -9,8 +9,9 @@ weigh that with the context, and `commitments` acts on them:
     verdicts                      what the owner's yes and no change
 
 Rules, written in `notation`, do what is a matter of English or of format: `addressees` finds who
-is spoken to, and `tasks`, `titles`, `subjects` and `pronouns` word an entry. `tickets`,
-`logistics`, `facts` and `questions` each find one other kind. `noise` and `ignored` leave out.
+is spoken to, `formulas` knows set phrases, and `tasks`, `titles`, `subjects` and `pronouns` word an
+entry. `tickets`, `logistics`, `facts` and `questions` each find one other kind. `noise` and
+`ignored` leave out.
 """
 
 from openbrain.readers.builtin.reader import BuiltinReader

@@ -13,6 +13,9 @@ from openbrain.readers.builtin.notation import phrases
 from openbrain.sources.item import Person
 from openbrain.text.words import STOP_WORDS, words
 
+CROWD = 4
+"""From this many recipients on, a request is often an announcement."""
+
 _NAME = r"[^\W\d_][\w'.-]*\w"
 _NAMES = rf"{_NAME}(?: {_NAME})?(?:(?: ?[/&] ?|,? and ){_NAME}){{0,3}}"
 _VOCATIVE = re.compile(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from openbrain.config.settings import Owner
-from openbrain.readers.batch import Passage
+from openbrain.readers.batch import Passage, PieceKind
 from openbrain.readers.builtin.addressees import Address, Addressees
 from openbrain.readers.builtin.classifier import Acts, classify
 from openbrain.readers.builtin.english import TASK_VERBS, is_list_item, plain, topic
@@ -23,6 +23,8 @@ _YOURS = phrases(
     "(can|could|would|will) you, if you (can|could), please, pls, I'd (value|like|love)"
 )
 _LATIN_WORD = re.compile(r"[A-Za-z]{2}")
+_HANDS_OVER = "See attached."
+"""What a file or a forward says when it comes with no words."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,9 @@ class Clause:
 def clauses(passage: Passage, owner: Owner) -> list[Clause]:
     addressees = Addressees(passage, owner)
     names = topic(" ".join(person.name for person in passage.item.people))
+    if passage.wordless:
+        said = [_HANDS_OVER] if _carries_something(passage) else []
+        return [Clause(passage.sentences[0].number, s, addressees.hear(s), names) for s in said]
     found = []
     frame = ""
     for sentence in passage.sentences:
@@ -70,6 +75,11 @@ def clauses(passage: Passage, owner: Owner) -> list[Clause]:
             if text.strip() and not text.startswith(">"):
                 found.append(Clause(sentence.number, text, address, names))
     return found
+
+
+def _carries_something(passage: Passage) -> bool:
+    forwards = any(piece.kind is PieceKind.FORWARD for piece in passage.context)
+    return forwards or bool(passage.item.attachments)
 
 
 def _frame_for_list(lead_in: str) -> str:

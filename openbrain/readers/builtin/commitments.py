@@ -37,6 +37,8 @@ class Commitments:
             if (update := updates.follow(reference)) and speech.supports(reference, update):
                 self._update(reference.loop, update, passage)
                 spent.update(() if "done" in update.change else update.cite)
+        if passage.wordless:
+            return
         candidates = [d for d in self._candidates(passage, said) if d.clause.number not in spent]
         new = [d for d in candidates if not self._repeats(d, loops, passage, spent)]
         for candidate in _merged([candidate for candidate in new if candidate.chance >= PART]):

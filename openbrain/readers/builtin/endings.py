@@ -1,13 +1,13 @@
 """The evidence that a passage finishes a commitment, or answers a question."""
 
 import math
-import re
 from typing import NamedTuple
 
 from openbrain.access.trust import Trust
 from openbrain.readers.builtin.clauses import Clause
 from openbrain.readers.builtin.decisions import Features, odds
 from openbrain.readers.builtin.english import PAPERS, documents, task_verb, topic
+from openbrain.readers.builtin.formulas import NOT_QUITE, approves, is_courtesy, only_thanks
 from openbrain.readers.builtin.notation import phrases
 from openbrain.readers.builtin.reference import Reference, has_another_number
 from openbrain.sources.item import Genre
@@ -20,13 +20,6 @@ _ANY_ENDING = PAPERS | topic(
 )
 """Words that any delivery might have, and that name no other thing."""
 _HANDING_OVER = "attach send do finish complete upload email forward share put drop request ask"
-_NOT_QUITE = phrases(
-    r"""\w+n't, not, once, when, if, until, wish, hope, wrong, half, part of, except, almost,
-    nearly, so far, yet, started"""
-)
-_GREETS = phrases("hi, hello, hey, dear, thanks, thank you, thx, regards, cheers, best")
-_CONTACT_LINE = phrases(r"(fax|phone|tel|telephone|mobile|cell|office|direct)\W{1,4}\d+")
-_COURTESIES = topic("thanks thank much help again regards hello hi dear")
 _HANDS_IT_OVER = phrases(
     r"""here\w*, attach\w+, enclosed, sent, [e-]mailed, faxed, forwarded, uploaded, shared, below,
     following, done, submitted, signed, left, https?, folder, inbox, way"""
@@ -35,7 +28,10 @@ _DOUBTS = (
     *("hedged", "delivers another thing", "of another kind", "delivery: another deed"),
     *("nothing final", "nothing handed over", "talk: a delivery"),
 )
-_BARS = ("another number", "somebody else's deed", "also pending", "unnamed among rivals")
+_BARS = (
+    *("another number", "somebody else's deed", "also pending", "unnamed among rivals"),
+    "approves, but a deed is owed",
+)
 
 
 class Ending(NamedTuple):
@@ -44,6 +40,10 @@ class Ending(NamedTuple):
     features: Features
     is_apt: bool
     """Whether the owner, shown that clause alone, would see what it has to do with the loop."""
+    is_a_reply: bool
+    """It is from the debtor, in the thread or under its subject."""
+    is_a_sign: bool
+    """It tells of no end, but is the debtor's reply, or the thanks of whoever asked."""
     is_stray: bool
     """It is from another conversation, and does not both name the matter and tell of an end."""
 
@@ -73,11 +73,20 @@ def ending(reference: Reference) -> Ending | None:
     says_so = _finality(clause) >= 0.3 or bool(clause.topic & reference.loop.words)
     names_it = clause.topic & reference.loop.words or shared["share in clause"] or shared["talk"]
     nearby = place.endswith("in thread") or shared["share of subject"] == 1
+    # Thanks for a request that nobody answered here: it was met some other way.
+    thanks = (
+        place == "creditor in thread" and reference.loop.asked and only_thanks(reference.clauses)
+    )
+    is_apt = not is_courtesy(clause) and bool(answers or says_so)
+    is_stray = not (nearby or (names_it and (_finality(clause) >= 0.5 or shared["file"])))
+    features |= {"only thanks": thanks, "apt": is_apt, "stray": is_stray}
     return Ending(
         clause,
         features,
-        is_apt=not _is_courtesy(clause) and bool(answers or says_so),
-        is_stray=not (nearby or (names_it and (_finality(clause) >= 0.5 or shared["file"]))),
+        is_apt=is_apt,
+        is_a_reply=replying and not shared["in copy only"],
+        is_a_sign=thanks or (replying and not is_courtesy(clause)),
+        is_stray=is_stray,
     )
 
 
@@ -97,19 +106,7 @@ def _telling(clause: Clause, reference: Reference) -> float:
     named = clause in reference.named
     shared = min(len(clause.topic & reference.loop.words), 3)
     worth = _finality(clause) * (1 + named) + 0.12 * shared + 0.03 * min(len(clause.topic), 3)
-    return worth - _is_courtesy(clause)
-
-
-def _is_courtesy(clause: Clause) -> bool:
-    """A greeting, a name, a phone number or a bare "thanks". "Done" and "Here you go" are none."""
-    if _CONTACT_LINE.match(clause.text):
-        return True
-    if _GREETS.match(clause.text) or not re.search("[a-z]{2}", clause.text.lower()):
-        return (
-            len(clause.topic - _COURTESIES) <= 1
-            and max(clause.acts.receive, clause.acts.deliver) < 0.8
-        )
-    return len(clause.text.split()) < 3 and max(clause.acts.deliver, clause.acts.receive) < 0.6
+    return worth + (reference.loop.wants_words and approves(clause)) - is_courtesy(clause)
 
 
 def _said(reference: Reference, clause: Clause) -> Features:
@@ -125,7 +122,7 @@ def _said(reference: Reference, clause: Clause) -> Features:
         "did it": (loop.verb in deeds) * acts.closes,
         "file": file,
         "size": size / 2,
-        "hedged": bool(_NOT_QUITE.search(clause.text)) and not loop.wants_words,
+        "hedged": bool(NOT_QUITE.search(clause.text)) and not loop.wants_words,
         "another deed": another_deed,
         "nothing final": _finality(clause) < 0.2 and not (loop.wants_words or item.attachments),
         "nothing handed over": loop.is_a_delivery
@@ -134,6 +131,10 @@ def _said(reference: Reference, clause: Clause) -> Features:
         "delivery: another deed": another_deed and loop.is_a_delivery and acts.receive < 0.5,
         "somebody else's deed": item.genre is Genre.DOCUMENT
         and not (loop.mine or loop.names & topic(clause.text) or acts.receive > 0.5),
+        "approves": loop.wants_words and approves(clause),
+        "approves, but a deed is owed": not loop.wants_words
+        and approves(clause)
+        and loop.is_owed_by_author_of(reference.passage),
         "wants words": loop.wants_words,
         "wants words: size": loop.wants_words * size / 2,
         "delivery": loop.is_a_delivery,
@@ -179,6 +180,7 @@ def _matter(reference: Reference, clause: Clause) -> Features:
         and loop.is_with(*item.cc)
         and not loop.is_with(*item.to),
         "names the party": bool(loop.names & topic(clause.text)),
+        "to whom it names": loop.is_carried_out_by(reference.passage),
         "days": math.log1p(min(max(days, 0), 90)) / 2,
     }
 

@@ -10,6 +10,7 @@ from openbrain.readers.builtin.notation import CAPITAL, either, pattern, phrases
 from openbrain.readers.proposals import Fact
 from openbrain.sources.item import Genre
 from openbrain.text import changes
+from openbrain.text.subject_line import bare_subject
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Entry, Kind
 
@@ -100,7 +101,7 @@ def find(passage: Passage, entries: tuple[Entry, ...]) -> list[Fact]:
 
 
 def _fact(said: str, number: int, passage: Passage, entries: tuple[Entry, ...]) -> Fact | None:
-    text, subject = wording.statement(said), wording.subject(passage.item.title)
+    text, subject = wording.statement(said), bare_subject(passage.item.title)
     if passage.trust is Trust.OWNER and (_ABOUT_ME.match(text) or _attribute(text)):
         return Fact(cite=[number], about="me", text=text, replaces=_replaced(text, entries))
     if (role := _ROLE_CHANGE.match(text)) and topic(role["who"]):

@@ -6,13 +6,14 @@ from datetime import date
 
 from openbrain.access.trust import Trust
 from openbrain.readers.batch import Batch, Passage, Sentence
-from openbrain.readers.builtin import own_plans, wording
+from openbrain.readers.builtin import own_plans
 from openbrain.readers.builtin.english import topic
 from openbrain.readers.builtin.notation import pattern, phrases
 from openbrain.readers.proposals import Logistics
 from openbrain.sources.item import Genre
 from openbrain.text import deadlines
 from openbrain.text.clean import shorten
+from openbrain.text.subject_line import bare_subject
 from openbrain.wiki.entries import Kind
 
 _BILL = phrases(
@@ -177,7 +178,7 @@ def _describe(passage: Passage, main: Sentence, price: list[Sentence]) -> str:
         len(main.text.split()) >= 6 and main.text.endswith(".") and not _BILL.search(main.text)
     )
     text = shorten(
-        main.text.rstrip(".") if is_whole else wording.subject(item.title) or main.text, 120
+        main.text.rstrip(".") if is_whole else bare_subject(item.title) or main.text, 120
     )
     if price and (amount := _AMOUNT.search(price[0].text)) and amount[0] not in text:
         text += f", {amount[0]}"

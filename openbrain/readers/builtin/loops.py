@@ -1,5 +1,6 @@
 """What is open in a batch: the commitments and questions in the wiki, and those that it adds."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -8,7 +9,7 @@ from itertools import islice
 from openbrain.access.trust import Trust
 from openbrain.readers.batch import Batch, Passage
 from openbrain.readers.builtin import titles
-from openbrain.readers.builtin.addressees import is_called
+from openbrain.readers.builtin.addressees import CROWD, first_name, is_called
 from openbrain.readers.builtin.english import topic
 from openbrain.readers.builtin.notation import phrases
 from openbrain.readers.proposals import Opening, Reply, Update
@@ -24,7 +25,8 @@ _HANDS_OVER = phrases("^(send|submit|return|sign|forward|e[-]mail|get|provide|dr
 _TALKS = phrases("^(call|ring|phone|talk|speak|discuss|meet|chat|go over|catch up)")
 _WANTS_WORDS = phrases(
     """^(confirm|let _ know|tell|advise|rsvp|explain|clarify|get back|find out|review|look|check),
-    ^(read|approve|comment|verify|(take|have) a look), whether, comments, feedback, thoughts"""
+    ^(read|approve|comment|verify|sign off|ok|(take|have) a look), whether, comments, feedback,
+    thoughts"""
 )
 
 
@@ -74,6 +76,10 @@ class Loop:
         return (topic(self.text) | topic(self.quote)) - self.names
 
     @cached_property
+    def _capitalised(self) -> frozenset[str]:
+        return frozenset(re.findall(r"(?<= )[^\W\d_][\w-]+(?![\w'])", self.action))
+
+    @cached_property
     def is_vague(self) -> bool:
         return titles.is_vague(self.action)
 
@@ -105,7 +111,14 @@ class Loop:
         if passage.trust is not Trust.OWNER:
             return self.is_with(item.author)
         alone = item.genre is Genre.DOCUMENT or all(one == item.author for one in item.to)
-        return alone or self.is_with(*item.to, *item.cc)
+        return alone or self.is_with(*item.to, *item.cc) or self.is_carried_out_by(passage)
+
+    def is_carried_out_by(self, passage: Passage) -> bool:
+        """Whether the debtor writes to a third person whom the task names: "Send Tom the plan"."""
+        readers = passage.item.to if self.is_owed_by_author_of(passage) else ()
+        return len(readers) < CROWD and any(
+            first_name(one) in self._capitalised and not self.is_with(one) for one in readers
+        )
 
     def apply(self, update: Update, passage: Passage) -> None:
         self.open = update.change not in ("done", "dropped")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from openbrain.access.trust import Trust
 from openbrain.readers.batch import Passage
 from openbrain.readers.builtin import tasks, titles
+from openbrain.readers.builtin.addressees import CROWD
 from openbrain.readers.builtin.candidate import Candidate
 from openbrain.readers.builtin.clauses import Clause
 from openbrain.readers.builtin.decisions import Features, odds
@@ -14,8 +15,6 @@ from openbrain.readers.builtin.notation import phrases
 
 LEAST = 0.12
 """A clause that is less of a promise or request than this is not weighed."""
-CROWD = 4
-"""From this many recipients on, a request is often an announcement."""
 CLOSELY_READ = 25
 """Past so many clauses, only a plain promise or request is worth the classifier's time."""
 

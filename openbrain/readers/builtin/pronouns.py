@@ -29,6 +29,7 @@ _WAS_ASKED = pattern(r"\b(ask(s|ed)|wants|needs|would like) (me to|that I|if I c
 
 _PERSON = pattern(r"\b(me|my|your|you(?!'| (guys|all|both|two)\b))\b")
 _BEFORE_AN_OBJECT = pattern(r"(^_|\b(and _|to _|to|with|for|from|let|call|give|send)) \Z")
+_SPEAKER = re.compile(r"\bI\b")
 _OWN_THING = pattern(r"^(?P<verb>(?!tell|ask)_) your ")
 
 
@@ -42,7 +43,8 @@ def as_the_owner_says(task: str, creditor: str, *, promise: bool) -> str:
     def renamed(match: re.Match[str]) -> str:
         word = match[0].lower()
         is_subject = word == "you" and not _BEFORE_AN_OBJECT.search(task, 0, match.start())
-        return match[0] if is_subject else names.get(word, match[0])
+        after_i = word == "my" and _SPEAKER.search(task, 0, match.start())  # "When I get my copy"
+        return match[0] if is_subject or after_i else names.get(word, match[0])
 
     return _OWN_THING.sub(r"\g<verb> the ", _PERSON.sub(renamed, task))
 

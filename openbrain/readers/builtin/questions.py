@@ -9,6 +9,7 @@ from openbrain.readers.builtin.english import plain, topic
 from openbrain.readers.builtin.notation import either, pattern, phrases
 from openbrain.readers.proposals import Answer, Question
 from openbrain.sources.item import Genre
+from openbrain.text.subject_line import bare_subject
 from openbrain.wiki.entries import Entry
 
 _LABELLED = pattern(r"(open (question|issue)|unresolved|undecided|tbd|to decide): (?P<what>.+)")
@@ -42,7 +43,7 @@ def raised(passage: Passage) -> list[Question]:
     """The owner's own doubts, and what anybody they know labels an open question."""
     if passage.trust is Trust.STRANGER:
         return []
-    subject = wording.subject(passage.item.title)
+    subject = bare_subject(passage.item.title)
     place = "note" if passage.item.genre is Genre.DOCUMENT else "thread"
     why = (
         f"The {place} “{subject}” leaves this open."

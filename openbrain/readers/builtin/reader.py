@@ -48,7 +48,7 @@ class _Reading:
         elif passage.item.kind not in _SAID_TO_MACHINES:
             self._commitments.read_message(passage)
             self._answers(passage)
-        if passage.second_look:
+        if passage.second_look or passage.wordless:
             return
         if genre is not Genre.BULK:
             self._knowledge(passage)
@@ -57,7 +57,7 @@ class _Reading:
             self._plans.add(plan, passage)
 
     def _answers(self, passage: Passage) -> None:
-        for question in tuple(self._questions):
+        for question in () if passage.wordless else tuple(self._questions):
             if answer := questions.answer(passage, question):
                 self._found.answers.append(answer)
                 self._questions.remove(question)

@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator
 
 from openbrain.readers.batch import Passage
-from openbrain.readers.builtin import openings, subjects, titles, wording
+from openbrain.readers.builtin import openings, subjects, titles
 from openbrain.readers.builtin.clauses import Clause
 from openbrain.readers.builtin.decisions import Features, odds
 from openbrain.readers.builtin.notation import phrases
 from openbrain.readers.proposals import Reply
+from openbrain.text.subject_line import bare_subject
 
 _WANTED = 0.3
 """A question that names nothing, such as "How are you?", must be plainly meant."""
@@ -34,7 +35,7 @@ def candidates(passage: Passage, clauses: list[Clause]) -> Iterator[tuple[Clause
             "mark": "?" in clause.text,
             "things": math.log1p(len(clause.topic)),
             "questions": math.log(len(asking)),
-            "no subject": not wording.subject(passage.item.title),
+            "no subject": not bare_subject(passage.item.title),
         }
         yield clause, features | openings.setting(passage, clause, index, len(clauses))
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from openbrain.readers.batch import Passage
-from openbrain.readers.builtin import titles, wording
+from openbrain.readers.builtin import titles
 from openbrain.readers.builtin.english import PAPERS, documents, topic
 from openbrain.readers.builtin.notation import either, pattern, phrases
+from openbrain.text.subject_line import bare_subject
 from openbrain.text.words import STOP_WORDS
 
 _ENOUGH = 2
@@ -30,7 +31,7 @@ _THING = pattern(rf"\b{_DETERMINER} (?P<thing>{_WORD}( {_LATER_WORD}){{0,3}})")
 def missing_from(task: str, passage: Passage, number: int) -> str:
     """The words that the task in sentence `number` lacks, or nothing if it stands alone."""
     own = topic(task.partition(" ")[2]) - PAPERS
-    subject = wording.subject(passage.item.title)
+    subject = bare_subject(passage.item.title)
     names = topic(" ".join(person.name for person in passage.item.people))
     if titles.is_vague(task) or not own - names:
         found = (subject, *_further(passage, number))
@@ -47,7 +48,7 @@ def _telling(text: str) -> frozenset[str]:
 def _further(passage: Passage, number: int) -> Iterator[str]:
     """Where the subject line says nothing: a file, a forward's subject, or a thing spoken of."""
     yield from (name.rpartition(".")[0] or name for name in documents(passage.item.attachments))
-    yield from (wording.subject(piece.title) for piece in passage.context)
+    yield from (bare_subject(piece.title) for piece in passage.context)
     nearest = sorted(passage.sentences, key=lambda s: (s.number > number, abs(s.number - number)))
     earlier = (piece.text[:400] for piece in reversed(passage.context))
     for text in (*(sentence.text for sentence in nearest[:4]), *earlier):

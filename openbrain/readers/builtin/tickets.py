@@ -4,7 +4,6 @@ import re
 
 from openbrain.config.settings import Owner
 from openbrain.readers.batch import Passage
-from openbrain.readers.builtin import wording
 from openbrain.readers.builtin.addressees import is_called
 from openbrain.readers.builtin.loops import Loop
 from openbrain.readers.builtin.notation import CAPITAL, pattern, phrases
@@ -12,6 +11,7 @@ from openbrain.readers.proposals import Opening, Update
 from openbrain.sources.item import Person
 from openbrain.text import deadlines
 from openbrain.text.clean import shorten
+from openbrain.text.subject_line import bare_subject
 
 _KEY = re.compile(r"\b[A-Z][A-Z0-9]{1,9}-\d{1,7}\b|#\d{1,7}\b")
 _WHO = rf"(?P<who>@?_[\._][ {CAPITAL}_])"
@@ -49,7 +49,7 @@ def assignment(passage: Passage, owner: Owner) -> Opening | None:
     for sentence in passage.sentences:
         if not due and _DUE.search(sentence.text) and (due := deadlines.find(sentence.text)):
             cited.append(sentence.number)
-    title = _LABELS.sub("", wording.subject(passage.item.title))
+    title = _LABELS.sub("", bare_subject(passage.item.title))
     text = shorten(title or passage.sentences[0].text, 110)
     return Opening(cite=sorted(set(cited)), direction="i_owe", text=text, due=due)
 

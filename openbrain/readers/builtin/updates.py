@@ -8,15 +8,16 @@ from openbrain.readers.builtin import endings
 from openbrain.readers.builtin.candidate import Candidate
 from openbrain.readers.builtin.clauses import Clause
 from openbrain.readers.builtin.decisions import probability
-from openbrain.readers.builtin.english import PAPERS
+from openbrain.readers.builtin.english import PAPERS, documents
 from openbrain.readers.builtin.loops import Loop
 from openbrain.readers.builtin.reference import Reference
 from openbrain.readers.proposals import Update
 from openbrain.text import deadlines
 from openbrain.wiki.entries import Kind
 
-DONE, PROBABLY_DONE, ANSWERED = 0.45, 0.08, 0.3
-DONE_DESPITE_DOUBT = 0.7
+DONE_BY_REPLY, DONE_OTHERWISE = (0.3, 0.65), (0.45, 0.85)
+"""The chance from which a loop is closed, and from which it is closed despite doubtful words."""
+PROBABLY_DONE, PROBABLY_DONE_BY_A_SIGN, ANSWERED = 0.08, 0.2, 0.3
 SAID, PLAINLY_SAID = 0.5, 0.7
 """How sure the classifier must be of an act that moves a loop, and of one that drops it."""
 _REPLY_TIME = timedelta(days=14)
@@ -32,19 +33,20 @@ def follow(reference: Reference) -> Update | None:
         return _update(loop, ending.clause, "done") if answered else None
     chance = probability("done", ending.features)
     about = _plainly_about(reference)
-    delivered = chance >= DONE and ending.clause.acts.deliver >= PLAINLY_SAID
+    delivered = chance >= SAID and ending.clause.acts.deliver >= PLAINLY_SAID
     if not delivered and (dropped := _dropped(reference, about)):
         return dropped
     ahead = next(filter(None, (_still_ahead(reference, c, about) for c in about)), None)
     if ahead and (ahead.change == "moved" or chance < SAID):
         return ahead
     acts = ending.clause.acts
-    if not ending.is_apt or (max(acts.pending, acts.postpone) >= SAID and not loop.wants_words):
+    if max(acts.pending, acts.postpone) >= SAID and not loop.wants_words:
         return None
-    strong = chance >= (DONE_DESPITE_DOUBT if ending.is_doubtful else DONE) and not ending.is_unsafe
-    if strong and loop.is_between_people_of(reference.passage):
+    if _is_done(reference, ending, chance):
         return _update(loop, ending.clause, "done")
-    likely = chance >= PROBABLY_DONE and not ending.is_stray
+    likely = (ending.is_apt and not ending.is_stray and chance >= PROBABLY_DONE) or (
+        ending.is_a_sign and chance >= PROBABLY_DONE_BY_A_SIGN
+    )
     if likely and loop.kind is Kind.COMMITMENT and not loop.probably_done:
         return _update(loop, ending.clause, "probably_done")
     return None
@@ -56,6 +58,16 @@ def repeated(loop: Loop, candidate: Candidate, passage: Passage) -> Update:
     if candidate.promise and loop.asked:
         return Update(cite=candidate.cite, id=loop.id, change="accepted", due=due)
     return Update(cite=candidate.cite, id=loop.id, change="moved" if due else "chased", due=due)
+
+
+def _is_done(reference: Reference, ending: endings.Ending, chance: float) -> bool:
+    """Whether the loop may close without a word from the owner."""
+    if not ending.is_apt or ending.is_unsafe or ending.is_stray:
+        return False
+    if reference.passage.wordless and not documents(reference.passage.item.attachments):
+        return False
+    needed = (DONE_BY_REPLY if ending.is_a_reply else DONE_OTHERWISE)[ending.is_doubtful]
+    return chance >= needed and reference.loop.is_between_people_of(reference.passage)
 
 
 def _plainly_about(reference: Reference) -> list[Clause]:

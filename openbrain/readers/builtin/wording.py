@@ -1,7 +1,5 @@
 """Turning a sentence's own words into a line for the wiki."""
 
-import re
-
 from openbrain.readers.builtin.notation import pattern
 from openbrain.text.clean import shorten
 
@@ -11,11 +9,6 @@ _LEAD_IN = pattern(
     r"^((also|and|so|ok|okay|btw|by the way|fyi|for the record|anyway|note|decision|decided"
     r"|[open ]question)(,|:| -) |(also|and|so) )+"
 )
-
-
-def subject(title: str) -> str:
-    """A mail's subject without its reply and forward marks."""
-    return re.sub(r"(?i)^(?:\s*(?:re|fwd?|aw|wg|tr|sv)\s*:)+", "", title).strip()
 
 
 def statement(sentence: str) -> str:
