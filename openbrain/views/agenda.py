@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from openbrain.health import HealthReport, health
 from openbrain.views.ages import LISTED, SHELVED, is_old, last_heard, recorded
 from openbrain.views.meetings import Meeting, meetings
+from openbrain.views.moments import has_lapsed
 from openbrain.views.ranking import Cost, costs
 from openbrain.views.workdays import working_days
 from openbrain.wiki import candidates
@@ -159,7 +160,8 @@ def _is_late(entry: Entry, today: date) -> bool:
 
 def _has_waited(reply: Entry, today: date) -> bool:
     asked = reply.evidence[0].day if reply.evidence else date.min
-    return working_days(asked, today) >= ANSWER_DAYS[reply.direction]
+    waited = working_days(asked, today) >= ANSWER_DAYS[reply.direction]
+    return waited and not has_lapsed(reply, today)
 
 
 def _just_cancelled(entry: Entry, draft: Draft) -> bool:

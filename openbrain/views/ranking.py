@@ -1,7 +1,7 @@
 """What it costs to miss an entry today, as points and in words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
@@ -63,7 +63,23 @@ def costs(
         points = urgency + sum(points for holds, points, _ in signs if holds)
         points = max(points, DUE_TODAY) if urgency == DUE_TODAY else min(points, DUE_TODAY - 1)
         found[entry.id] = Cost(points, tuple(why for holds, _, why in signs if holds and why))
-    return found
+    return found | dict.fromkeys(_repeated(workspace, entries, found), Cost(0, ()))
+
+
+def _repeated(
+    workspace: Workspace, entries: Sequence[Entry], costs: dict[str, Cost]
+) -> Iterator[str]:
+    """The replies that one message would answer together with a costlier reply or loop."""
+    seen = set[tuple[object, ...]]()
+    for entry in sorted(entries, key=lambda each: (-costs[each.id].points, each.id)):
+        sure = entry.kind in (Kind.COMMITMENT, Kind.REPLY) and not entry.probably_done
+        if sure and entry.party and entry.evidence:
+            ref = entry.evidence[0].ref
+            thread = workspace.archive.items.thread_of(ref) or ref
+            key = thread, entry.direction, entry.party.address or entry.party.name
+            if key in seen and entry.kind is Kind.REPLY:
+                yield entry.id
+            seen.add(key)
 
 
 def times_asked(entry: Entry) -> int:

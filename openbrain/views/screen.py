@@ -11,7 +11,7 @@ from openbrain.views.agenda import Agenda
 from openbrain.views.meetings import Meeting
 from openbrain.views.ranking import DUE_TODAY
 from openbrain.views.workdays import working_day, working_days
-from openbrain.wiki.entries import Direction, Entry, Kind
+from openbrain.wiki.entries import Basis, Direction, Entry, Kind
 
 LINES = 36
 MOST_PROBLEMS = 3
@@ -19,10 +19,14 @@ MOST_MEETINGS = 6
 NAMED_ATTENDEES = 3
 WORTH_A_LINE = 35
 """An entry with fewer points is shown only on a light day."""
-LIGHT_DAY, OWNERS_LIGHT_DAY = 14, 24
+FADED = 20
+"""With fewer it is shown only in its turn, unless it is a loop that the owner surely owes."""
+LIGHT_DAY, OWNERS_LIGHT_DAY = 8, 24
 """The lines up to which a screen is filled with anything, and with what the owner has to do."""
 TURNS = 2
 """How many of the owner's undated loops are shown whatever their rank, in rotation."""
+WEEK = 5
+"""The working days before a faded entry that is doubtful, or another's, has its turn again."""
 CROWDING = 3
 """The points that an entry loses for each above it in its section, so none fills the screen."""
 
@@ -84,8 +88,7 @@ def screen(agenda: Agenda, lines: int = LINES) -> Screen:
     for points, heading, entry in sorted(_bids(agenda, lists), key=lambda bid: -bid[0]):
         height = _height(heading, entry) + (heading not in shown)
         wanted = points >= WORTH_A_LINE or _presses(heading, entry, agenda)
-        light = OWNERS_LIGHT_DAY if heading in (TO_DO, TO_ANSWER) else LIGHT_DAY
-        if used + height <= (room if wanted else min(room, light)):
+        if used + height <= (room if wanted else min(room, _filling(points, heading, entry))):
             used += height
             shown.setdefault(heading, []).append(entry)
     sections = tuple(
@@ -125,6 +128,14 @@ def footnotes(agenda: Agenda) -> list[str]:
     if agenda.old_loops:
         parts.append(f"{count(agenda.old_loops, 'listed loop')} saw no movement for 30 days")
     return [f"{'; '.join(parts)}. `openbrain review` settles each with one key."] if parts else []
+
+
+def _filling(points: int, heading: str, entry: Entry) -> int:
+    """Up to how many lines a screen is filled with an entry that is not worth one."""
+    owed = heading in (OVERDUE, TO_DO) and not entry.unconfirmed
+    if points < FADED and not (owed or heading == COMING_UP):
+        return 0
+    return OWNERS_LIGHT_DAY if heading in (TO_DO, TO_ANSWER) else LIGHT_DAY
 
 
 def _presses(heading: str, entry: Entry, agenda: Agenda) -> bool:
@@ -174,8 +185,14 @@ def _bids(agenda: Agenda, lists: dict[str, list[Entry]]) -> Iterator[tuple[int, 
     """Each entry's claim to a line. A section's best and those whose turn it is come early."""
     undated = [entry for entry in lists[TO_DO] if not entry.due]
     faded = [entry for entry in lists[OVERDUE] if not _presses(OVERDUE, entry, agenda)]
-    pools = ((undated, TURNS), (faded, 1), (lists[PROBABLY_DONE], 1))
-    turn = [entry for pool, number in pools for entry in _in_turn(agenda.day, pool, number)]
+    promised = [e for e in lists[WAITING] if e in agenda.waiting and e.basis is Basis.PROMISED]
+    turn = [
+        *_in_turn(agenda.day, [e for e in undated if not e.unconfirmed], TURNS),
+        *_in_turn(agenda.day, [e for e in faded if not e.unconfirmed], 1),
+        *_in_turn(agenda.day, [e for e in (*undated, *faded) if e.unconfirmed], 1, WEEK),
+        *_in_turn(agenda.day, promised, 1, WEEK),
+        *_in_turn(agenda.day, lists[PROBABLY_DONE], 1, WEEK),
+    ]
     for heading, entries in lists.items():
         for above, entry in enumerate(entries):
             own = agenda.costs.get(entry.id)
@@ -194,10 +211,14 @@ def _bids(agenda: Agenda, lists: dict[str, list[Entry]]) -> Iterator[tuple[int, 
                 yield points - CROWDING * above, heading, entry
 
 
-def _in_turn(day: date, entries: Sequence[Entry], number: int) -> list[Entry]:
-    """The day's few of these entries, so that each comes up within a fixed time."""
+def _in_turn(day: date, entries: Sequence[Entry], number: int, rest: int = 1) -> list[Entry]:
+    """The day's few of these entries, so that each comes up within a fixed time.
+
+    A round takes at least `rest` turns, so that one of a few does not stand there every day.
+    """
     pool, start = sorted(entries, key=lambda e: e.id), working_day(day) * number
-    return [pool[(start + step) % len(pool)] for step in range(number) if pool]
+    places = ((start + step) % max(len(pool), rest) for step in range(number))
+    return [pool[place] for place in places if place < len(pool)]
 
 
 def _meetings(agenda: Agenda) -> tuple[Meeting, ...]:

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
+import pytest
+
 from openbrain.config.settings import Private, Schedule
 from openbrain.views.screen import LINES
 from openbrain.wiki.entries import Basis, Direction, Evidence, Kind, Party, Status
@@ -312,3 +314,48 @@ def test_on_a_busy_day_only_new_doubts_and_those_that_are_due_take_room(maya):
 def test_the_owners_older_work_is_not_left_out_of_a_half_empty_screen(maya):
     put(maya, *(loop(f"Undated {n}", heard="2026-02-10") for n in range(20)))
     assert maya.cli("today").out.count("Undated") == 20
+
+
+@pytest.mark.parametrize(
+    ("asked", "lapses"),
+    [
+        ("Can we meet at 4:30 instead?", True),
+        ("Are you coming to the fair tomorrow?", True),
+        ("Does Tuesday work for you?", True),
+        ("Are you free for lunch on March 20?", False),
+        ("Can we meet at 4:30 on March 20 or March 23?", False),
+        ("Did the parcel arrive today?", False),
+        ("Are you happy with what was said today?", False),
+    ],
+)
+def test_a_question_that_arranged_a_time_leaves_the_morning_after_it(maya, asked, lapses):
+    put(maya, entry(Kind.REPLY, asked, "replies.md", party=PRIYA_PARTY, basis=Basis.ASKED))
+    maya.at("2026-03-05")
+    assert (asked not in maya.cli("today").out) == lapses
+    assert texts(maya.brain.replies()) == [asked]
+
+
+def test_the_questions_of_one_message_take_one_line(maya):
+    first = entry(Kind.REPLY, "Who is he?", "replies.md", party=PRIYA_PARTY, basis=Basis.ASKED)
+    second = entry(Kind.REPLY, "Is he new?", "replies.md", party=PRIYA_PARTY, basis=Basis.ASKED)
+    put(maya, first, replace(second, evidence=first.evidence))
+    shown = maya.cli("today").out
+    assert shown.count("?") == 1 and "Left out: 1 to answer." in shown
+
+
+def test_a_light_day_is_not_padded_and_what_has_faded_comes_up_once_a_week(maya):
+    old = {"heard": "2026-02-09"}
+    doubted = loop("Doubted", **old)
+    put(
+        maya,
+        loop("Mine", **old),
+        loop("Theirs", theirs=True, **old),
+        loop("Stranger", unconfirmed=True, basis=Basis.ASKED, **old),
+        replace(doubted, probably_done=doubted.evidence[0].ref),
+    )
+    week = ""
+    for day in (3, 4, 5, 6, 9):
+        maya.at(f"2026-03-0{day}")
+        week += maya.cli("today").out
+    counts = [week.count(f"  {text} ") for text in ("Mine", "Theirs", "Stranger", "Doubted")]
+    assert counts == [5, 1, 1, 1] and week.count("1 waiting on others") == 4

@@ -12,6 +12,7 @@ from openbrain.text.plural import count
 from openbrain.text.words import keywords
 from openbrain.views.ages import last_heard
 from openbrain.views.mirrors import and_more, mirrored, under
+from openbrain.views.moments import has_lapsed
 from openbrain.views.projects.definitions import Project, projects_in
 from openbrain.views.projects.filing import follow
 from openbrain.wiki import layout
@@ -94,6 +95,7 @@ def loops_of(
     entries = draft.entries() if projects else []
     loops = [e for e in entries if e.live and KINDS[e.kind].section and e.section != layout.STALE]
     loops = [e for e in loops if not (e.kind is Kind.QUESTION and _is_aside(draft, e))]
+    loops = [e for e in loops if not has_lapsed(e, draft.today)]
     loops.sort(key=lambda e: _urgency(e, draft.today))
     filed = set(workspace.archive.members.of_refs(c.ref for e in loops for c in e.evidence))
     for project in projects:
