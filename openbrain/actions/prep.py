@@ -19,6 +19,8 @@ from openbrain.text.markup import unmarked
 from openbrain.text.redact import redact
 from openbrain.text.sentences import split
 from openbrain.views.ages import last_heard
+from openbrain.views.moments import has_lapsed
+from openbrain.views.people.subjects import is_between
 from openbrain.views.terms import subject_of
 from openbrain.wiki.entries import Direction, Entry, Kind, Party
 from openbrain.wiki.people import OWNER, People, name_of
@@ -31,6 +33,10 @@ LOOK_BACK = 40
 QUOTE_CHARACTERS = 200
 
 _GREETING = re.compile(r"(?i)((hi|hello|hey|dear|hallo|good \w+)\b.{0,30}|\S+( \S+){0,2}[,:-])")
+_HOLLOW = re.compile(
+    r"(?i)(?:(?:fyi|thanks|thank you|thx|see below|see attached)\W*)+(?:\w+\W*)?|When: .*\d:\d\d.*"
+)
+"""A forward, thanks or an invitation, after which the message before says more."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +94,7 @@ def prep(workspace: Workspace, name: str, audience: Audience) -> Prep:
         parties, standing = list(subject.parties), []
         items = _exchanged(workspace, people, parties)
         entries = _concerning(live, people, parties, {stored.ref for stored in items})
+    entries = [entry for entry in entries if not has_lapsed(entry, library.draft.today)]
     entries.sort(key=lambda e: (e.due or date.max, -(last_heard(e) or date.min).toordinal(), e.id))
 
     def listed(chosen: Iterable[Entry]) -> list[Described]:
@@ -125,7 +132,7 @@ def _exchanged(workspace: Workspace, people: People, parties: list[Party]) -> li
         stored.ref: stored
         for address in addresses
         for stored in workspace.archive.find.messages_with(address, LOOK_BACK)
-        if stored.item.author.address == address or stored.item.origin is Origin.OWNER
+        if is_between(stored.item, {address})
     }
     return sorted(found.values(), key=lambda stored: (stored.item.at, stored.ref), reverse=True)
 
@@ -162,5 +169,5 @@ def _last_words(workspace: Workspace, library: Library, items: list[Stored]) -> 
 
 def _opening(text: str, title: str) -> str:
     plain = unmarked(text[:1500].removeprefix(f"# {title}\n"))
-    sentences = (said for said in split(plain) if not _GREETING.fullmatch(said))
-    return shorten(redact(" ".join(sentences)), QUOTE_CHARACTERS)
+    said = " ".join(each for each in split(plain) if not _GREETING.fullmatch(each))
+    return "" if _HOLLOW.fullmatch(said) else shorten(redact(said), QUOTE_CHARACTERS)

@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, time
 
 from openbrain.views.workdays import working_days
-from openbrain.wiki.entries import Entry, Kind
+from openbrain.wiki.entries import Entry, Evidence, Kind
 
 _ARRANGES = re.compile(
     r"(?i)\b(?:(?:can|could|shall|should) we|(?:do|would) you (?:want|like) to|how about|are you"
@@ -22,7 +22,10 @@ def has_lapsed(entry: Entry, today: date) -> bool:
     """True for a question that arranged something for a time that is over."""
     if entry.kind is not Kind.REPLY or entry.snoozed or not entry.evidence:
         return False
-    asked = entry.evidence[-1]
+    return all(_is_over(asked, today) for asked in entry.evidence)
+
+
+def _is_over(asked: Evidence, today: date) -> bool:
     if not (_ARRANGES.search(asked.quote) and _A_MEETING.search(asked.quote)):
         return False
     from openbrain.text.deadlines import find, resolve

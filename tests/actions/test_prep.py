@@ -120,3 +120,10 @@ def test_a_note_is_shown_without_its_marks_in_a_brief_and_a_hit(maya):
     ]
     for shown in (maya.cli("prep", "Zephyr").out, maya.cli("search", "pilot").out):
         assert "The pilot with Tom O is live." in shown and not set("#*[") & set(shown)
+
+
+@pytest.mark.parametrize("said", ["FYI", "Thanks, Maya", "When: Monday, 2:30 PM-3:00 PM"])
+def test_the_last_word_is_one_that_says_something(week, said):
+    week.mail(MAYA, said, "Re: Atlas pilot", at="2026-03-02 15:00")
+    week.run()
+    assert [w.quote for w in week.brain.prep("priya").said] == ["The pilot has forty users now."]

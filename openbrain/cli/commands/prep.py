@@ -43,7 +43,11 @@ def _show(found: "Prep") -> None:
     if who[4:]:
         who[3:] = [f"Also {', '.join(person.name for person in found.who[3:])}"]
     _section("Who", who, 4)
-    _section("Where it stands", [unmarked(line.text) for line in found.standing], 3)
+    standing = [
+        f"{line.day}, {line.author}: {line.text}" if line.author else unmarked(line.text)
+        for line in found.standing
+    ]
+    _section("Where it stands", standing, 3)
     said = [
         (f"{w.day}, {w.author}: {w.subject}".rstrip(": "), f'  "{w.quote}"') for w in found.said
     ]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from openbrain.text.clean import shorten
 from openbrain.text.words import keywords
+from openbrain.views.terms import EVERYDAY, keys_of
 from openbrain.wiki import relations
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Entry, Kind
@@ -20,11 +21,12 @@ PROFILE, CONTACT, LOOPS, PROJECTS, DISCUSSED = REGIONS = (
     "discussed",
 )
 ROLE, PHONE, TIE, SUBJECTS = "Role", "Phone", "Tie", "Writes about"
-DOMAIN = "Writes from"
+DOMAIN, LAST_SUBJECTS = "Writes from", "Last discussed"
 EARLIER_ROLE, EARLIER_FIRM = "Earlier role", "Earlier firm"
 LONGEST_ABOUT = 160
 
 _SPAN = re.compile(r", (?:in touch )?since \d{4}-\d\d-\d\d$")
+_SUBJECT = re.compile(r'\d{4}-\d\d-\d\d: ([^"·]+?)(?: · |$)')
 
 
 def values(page: WikiPage, allowed: Callable[[str], bool] = bool) -> dict[str, list[str]]:
@@ -38,6 +40,9 @@ def values(page: WikiPage, allowed: Callable[[str], bool] = bool) -> dict[str, l
         label, colon, value = plain(line).partition(": ")
         if colon and value and allowed(line):
             found.setdefault(label.capitalize(), []).append(_SPAN.sub("", value))
+    for line in lines_in(page, DISCUSSED):
+        if (subject := _SUBJECT.match(plain(line))) and allowed(line):
+            found.setdefault(LAST_SUBJECTS, []).append(subject[1])
     return found
 
 
@@ -69,6 +74,10 @@ def about(labelled: dict[str, list[str]], told: str = "") -> str:
         for value in labelled.get(label, ())[: 3 if label == SUBJECTS else 2]:
             if len(line + joint + value) <= LONGEST_ABOUT:
                 line, joint = line + joint + value, ", " if label == SUBJECTS else " and "
+    if not (subjects or projects or labelled.get(ROLE) or told):
+        telling = (each for each in labelled.get(LAST_SUBJECTS, ()) if keys_of(each) - EVERYDAY)
+        if last := next(telling, ""):
+            line = shorten(f"{line}; last discussed “{shorten(last, 60)}”", LONGEST_ABOUT)
     return line
 
 

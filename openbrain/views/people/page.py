@@ -7,6 +7,7 @@ from datetime import date, datetime, time
 from openbrain.text.digest import digest
 from openbrain.views.agenda import by_date
 from openbrain.views.mirrors import mirrored, under
+from openbrain.views.moments import has_lapsed
 from openbrain.views.people import lines as labels
 from openbrain.views.people.lines import CONTACT, DISCUSSED, LOOPS, PROFILE, PROJECTS, REGIONS
 from openbrain.views.people.names import firm_domain, lookup_key
@@ -46,9 +47,10 @@ def refresh(workspace: Workspace, draft: Draft, people: People) -> None:
 
 
 def loops_with(draft: Draft, people: People) -> dict[str, list[Entry]]:
-    """List the open commitments by the page of each person who is party to them."""
+    """List the open commitments, then the awaited replies, by the page of each party to them."""
     found = defaultdict[str, list[Entry]](list)
-    for entry in sorted(draft.entries(Kind.COMMITMENT), key=by_date):
+    replies = (entry for entry in draft.entries(Kind.REPLY) if not has_lapsed(entry, draft.today))
+    for entry in (*sorted(draft.entries(Kind.COMMITMENT), key=by_date), *replies):
         for path in {people.page_for(party) for party in entry.parties if entry.live}:
             found[path] += [entry] * (path != entry.page)
     return found

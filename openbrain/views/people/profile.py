@@ -14,7 +14,7 @@ from openbrain.text.words import bare_words, keywords
 from openbrain.views.people import lines as labels
 from openbrain.views.people.names import firm_domain, lookup_key, name_from_domain
 from openbrain.views.people.signatures import FIRM, PHONE, ROLE, TEAM
-from openbrain.views.people.subjects import usual_subjects
+from openbrain.views.people.subjects import is_between, usual_subjects
 from openbrain.views.people.traits import CALLED, MANAGER, TIE
 from openbrain.views.projects import quotes
 from openbrain.views.sketches import CROWD
@@ -106,12 +106,16 @@ class Profiles:
                 kind = "Has your family name"
             since = self._day(contacts[-1].at)
             yield _line(labels.TIE, f"{kind}, in touch since {since}", contacts[-1].ref)
-        direct = [c.id for c in contacts if c.recipients <= CROWD][:MOST_READ]
-        read = [s for number in direct if self._trusted(number) and (s := self._item(number))]
+        read = self._exchanged(contacts)
         names = keywords(f"{self._people.title(path)} {self._owner.name}") | self._firm_words
         if usual := usual_subjects(read, names):
             refs = dict.fromkeys(ref for _, ref in usual)
             yield _line(labels.SUBJECTS, _text(", ".join(subject for subject, _ in usual)), *refs)
+
+    def _exchanged(self, contacts: Sequence[Contact]) -> list["Stored"]:
+        """List the latest trusted messages that went to a few."""
+        few = [each.id for each in contacts if each.recipients <= CROWD][:MOST_READ]
+        return [stored for each in few if self._trusted(each) and (stored := self._item(each))]
 
     def _history(self, label: str, earlier: str, changes: list[Stated]) -> Iterator[str]:
         for now in changes[:1]:
@@ -137,9 +141,9 @@ class Profiles:
                 retitle(self._draft.page(page), name)
             shown = link(self.firms.title(page), page, path) if page else _text(name)
             if at == 0:
-                yield _line(
-                    relations.WORKS_AT, shown, *dict.fromkeys((ref or first.ref, first.ref))
-                )
+                # What the address spells rests on no other mail, which might be private.
+                named = [ref] if ref and name != name_from_domain(domain) else []
+                yield _line(relations.WORKS_AT, shown, *dict.fromkeys((*named, first.ref)))
             elif first.at < used[0][1].at:
                 until = self._day(used[0][1].at)
                 yield _line(labels.EARLIER_FIRM, f"{shown}, until {until}", first.ref)
@@ -191,14 +195,14 @@ class Profiles:
 
     def _discussed(self, path: str, contacts: Sequence[Contact]) -> Iterator[str]:
         """The latest subjects, each with the most telling sentence of its last messages."""
-        threads: dict[int, list[Contact]] = {}
-        for contact in (c for c in contacts if c.recipients <= CROWD):
-            threads.setdefault(contact.thread, []).append(contact)
+        threads: dict[int, list[Stored]] = {}
+        read, addresses = self._exchanged(contacts), self._people.addresses[path]
+        for stored in [each for each in read if is_between(each.item, addresses)] or read:
+            threads.setdefault(stored.thread, []).append(stored)
         seen = set[frozenset[str]]()
         for thread in threads.values():
-            read = [s for c in thread[:3] if self._trusted(c.id) and (s := self._item(c.id))]
-            subject = keywords(subject_of(read[0].item.title)) if read else frozenset()
-            if read and subject not in seen and (line := self._topic(path, read)):
+            subject = keywords(subject_of(thread[0].item.title))
+            if subject not in seen and (line := self._topic(path, thread[:3])):
                 seen.add(subject)
                 yield line
             if len(seen) == MOST_THREADS:

@@ -1,9 +1,10 @@
 """What a person and the owner mostly write about: a line of work, and words of their subjects."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from openbrain.archive.items import Stored
+from openbrain.sources.item import Item, Origin
 from openbrain.text.words import stem, words
 from openbrain.views.terms import (
     BREAK,
@@ -48,6 +49,12 @@ _FIELDS = {
             vacation expense expenses flight""",
     }.items()
 }
+
+
+def is_between(item: Item, addresses: Collection[str]) -> bool:
+    """Tell whether they wrote it, or the owner wrote it to them and not merely in copy."""
+    parties = item.to if item.origin is Origin.OWNER else [item.author]
+    return any(each.address in addresses for each in parties)
 
 
 def usual_subjects(read: Sequence[Stored], names: frozenset[str]) -> list[tuple[str, str]]:
