@@ -120,7 +120,7 @@ class Briefing:
         for path in sorted(active.keys() - {but}, key=lambda p: (active[p], p), reverse=True):
             if self._visible.allows_page(path):
                 step = next(filter(self._is_current, self._loops_of(path)), None)
-                yield self._heading(path) + (f" · next: {_worded(step)}" if step else "")
+                yield self._heading(path) + (f" · next: {self._line(step)}" if step else "")
 
     def _heading(self, path: str) -> str:
         page = self._draft.page(path)

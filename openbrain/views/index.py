@@ -3,11 +3,15 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Collection
+from datetime import date
 from functools import cache
 
 from openbrain.health import health
 from openbrain.text.plural import count
+from openbrain.views.mirrors import under
+from openbrain.views.people import firms
 from openbrain.views.people import lines as labels
+from openbrain.views.projects.page import STATUS, is_dormant, last_news, next_line
 from openbrain.views.themes import PAGE as THEMES
 from openbrain.views.today import warnings
 from openbrain.wiki import layout
@@ -18,6 +22,7 @@ from openbrain.wiki.regions import lines_in, plain
 from openbrain.workspace import Workspace
 
 MAIN = (layout.TODAY, *layout.CORE, THEMES)
+MOST_ACTIVE, MOST_NAMED = 8, 3
 
 
 def refresh(workspace: Workspace, draft: Draft, only: Collection[str] = ()) -> None:
@@ -32,6 +37,7 @@ def refresh(workspace: Workspace, draft: Draft, only: Collection[str] = ()) -> N
             folder = posixpath.dirname(folder)
     pages[""].sort(key=lambda path: MAIN.index(path) if path in MAIN else len(MAIN))
     pages["archive"].reverse()
+    pages["projects"].sort(key=lambda path: last_news(draft.page(path)) or date.max, reverse=True)
 
     people = cache(lambda: People(draft))
     for folder in sorted(folders.intersection(only or folders)):
@@ -42,6 +48,9 @@ def refresh(workspace: Workspace, draft: Draft, only: Collection[str] = ()) -> N
             lines.append(f"- {listing}: {count(len(pages[inner]), 'page')}")
         if not folder:
             lines = [*warnings(health(workspace, draft).problems), *lines, *_log_line(draft)]
+            active = [p for p in pages["projects"] if not is_dormant(draft.page(p), draft.today)]
+            listed = [_page_line(draft, people, path, index) for path in active[:MOST_ACTIVE]]
+            lines += under("Active projects", listed)
         if index not in draft.problems:
             title = posixpath.basename(folder).capitalize() or "Index"
             draft.page(index, title).set_region("index", lines)
@@ -59,7 +68,13 @@ def _page_line(draft: Draft, people: Callable[[], People], path: str, index: str
     if person and not labels.typed_description(people(), page, description):
         description = labels.about(labels.values(page)) or description
     elif description == title and path.startswith("projects/"):
-        description = " ".join(map(plain, lines_in(page, "status"))).replace(" ·", ",") or title
+        state = "".join(map(plain, lines_in(page, STATUS))).partition(" · ")[0]
+        step = next_line(page) and f"Next: {next_line(page)}"
+        description = ". ".join(filter(None, (state, step))) or title
+    elif description == title and path.startswith("firms/"):
+        staff = [plain(line).partition(": ")[0] for line in lines_in(page, firms.REGION, "People")]
+        more = f" and {len(staff) - MOST_NAMED} more" * (len(staff) > MOST_NAMED)
+        description = ", ".join(staff[:MOST_NAMED]) + more or title
     return line if description == title else f"{line}: {escape_inline(description)}"
 
 

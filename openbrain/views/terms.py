@@ -65,7 +65,11 @@ PLACES = _stems(
     """africa america asia australia brazil britain california canada china england europe florida
     france germany india italy japan mexico spain texas uk usa amsterdam atlanta austin berlin
     boston brussels calgary chicago dallas denver dubai dublin houston london madrid miami munich
-    paris portland seattle singapore sydney tokyo toronto vancouver washington york zurich"""
+    paris portland seattle singapore sydney tokyo toronto vancouver washington york zurich
+    alabama alaska arizona arkansas carolina colorado connecticut dakota delaware georgia hawaii
+    idaho illinois indiana iowa kansas kentucky louisiana maryland massachusetts michigan minnesota
+    mississippi missouri montana nebraska nevada ohio oklahoma oregon pennsylvania tennessee utah
+    vermont virginia wisconsin wyoming alberta ontario quebec scotland wales ireland bavaria"""
 )
 """Many unrelated things happen in these, so one alone is a weak name."""
 

@@ -11,10 +11,11 @@ from openbrain.sources import Item, Person
 from openbrain.views.people.names import firm_domain, full_name, is_person, spells
 from openbrain.views.people.signatures import signed
 from openbrain.views.people.traits import traits_of
+from openbrain.wiki.entries import Kind, Party
 from openbrain.wiki.people import People
 from tests.connectors.contract import NOW
 from tests.rig import MAYA, PRIYA, STRANGER, TOM
-from tests.views.furnish import PRIYA_PAGE, broken_links, fact, put, region
+from tests.views.furnish import PRIYA_PAGE, broken_links, entry, fact, get, put, region
 
 LUKASZ = "Łukasz Wójcik <lw@nwfreight.example>"
 PAGE = "people/łukasz-wojcik.md"
@@ -233,3 +234,35 @@ def test_a_firm_is_not_named_in_capitals_and_one_word_is_no_line_of_work(maya):
     maya.run()
     assert cards(maya)["Elena Marsh"]["firm"] == "Brightlane"
     assert "pricing" not in maya.page("people/elena-marsh.md")
+
+
+def test_someone_with_no_role_is_known_by_what_was_last_discussed_with_them(maya):
+    know(maya, TOM)
+    maya.mail(TOM, "It leaks again.", "Roof of the annex", "2026-02-13 09:00")
+    maya.mail(MAYA, "Here it is.", "Canteen menu", "2026-02-14 09:00", PRIYA, Cc=TOM)
+    maya.run()
+    about = "Colleague at Fernway; last discussed “Roof of the annex”"
+    assert cards(maya)["Tom Okafor"]["about"] == about
+    assert "Canteen" not in maya.page("people/tom-okafor.md") + maya.cli("prep", "tom").out
+    assert "(fernway.md): Tom Okafor" in maya.page("firms/index.md")
+
+
+def test_one_private_mail_that_names_the_firm_does_not_hide_where_colleagues_work(maya):
+    know(maya, TOM)
+    know(maya, PRIYA)
+    maya.mail(PRIYA, "We at Fernway have news.", "News", "2026-02-13 09:00")
+    maya.run()
+    [row] = maya.cli("sql", "SELECT ref FROM items WHERE title = 'News'", "--json").json
+    assert maya.cli("private", row["ref"]).code == 0
+    with maya.open() as workspace:
+        assert people.person(workspace, "tom", PUBLIC).card.firm == "Fernway"
+
+
+def test_an_awaited_reply_gets_its_persons_name_and_stands_on_their_page(lukasz):
+    bare = Party("", "lw@nwfreight.example")
+    [asked] = put(lukasz, entry(Kind.REPLY, "Which port?", "replies.md", party=bare))
+    lukasz.run()
+    assert get(lukasz, asked.id).party.name == "Łukasz Wójcik"
+    assert "No loop is open" not in lukasz.page(PAGE) and broken_links(lukasz) == []
+    lukasz.edit("[ ] Which port?", "[x] Which port?", PAGE)
+    assert lukasz.brain.replies() == []

@@ -157,3 +157,79 @@ def test_a_sentence_must_stand_alone():
 
 def test_a_date_after_capitals_is_no_part_of_a_name():
     assert keys_of("SOC 2 NEWS 10/17/2026") == keys_of("SOC 2 news")
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Ana Berg, Director of Turbine Sales and Service",
+        "RE: Kestrel review in the north hall at noon.",
+        "(the cat found the fault before we did)",
+    ],
+)
+def test_a_label_a_subject_or_an_aside_is_no_statement(said):
+    assert list(statements(said)) == []
+
+
+def test_an_example_is_no_key_figure():
+    said = "For example, let's say that the housing is sold at $25 a piece."
+    assert not Quote(Evidence(date(2026, 3, 2), "Tom", said, "mail:a"), 0).has_figure
+
+
+def test_small_talk_and_old_news_do_not_say_where_it_stands(maya):
+    maya.mail(TOM, "The Kestrel contract is signed and approved.", "Kestrel", "2026-01-05 09:00")
+    thread(maya, "Kestrel price", (16, 17, 18), f"Kestrel: {WORK}")
+    joke = "Every hotel lobby downtown displays the same stuffed heron."
+    maya.mail(TOM, joke, "Kestrel visit", "2026-02-20 09:00")
+    maya.run()
+    standing = region(maya, maya.brain.projects()[0].page, "latest")
+    assert "is agreed" in standing and "heron" not in standing and "signed" not in standing
+
+
+@pytest.fixture
+def kestrel(maya):
+    for day in range(10, 16):
+        thread(maya, f"Update {day}", (day,), "Nothing is new.", PRIYA)
+    said = "The NDA covers the turbine housing and its gasket flange."
+    thread(maya, "NDA for Kestrel", (16, 17, 18), f"We met Kestrel. {said}")
+    thread(maya, "Kestrel NDA terms", (19, 20), f"We met Kestrel. {said}")
+    assert len(found := titles(maya)) == 1 and "Kestrel" in found.pop()
+    return maya
+
+
+def test_the_same_kind_of_paper_for_someone_else_is_not_filed(kestrel):
+    thread(kestrel, "NDA for Valdoria", (23,), "We met Valdoria, and they want an NDA.")
+    thread(kestrel, "Flange", (24,), "The gasket flange of the turbine housing is late.")
+    kestrel.run()
+    assert subjects(kestrel, "kestrel") == {"NDA for Kestrel", "Kestrel NDA terms", "Flange"}
+
+
+def test_what_is_only_alike_stands_apart_until_the_owner_moves_it_there(kestrel):
+    thread(kestrel, "Flange", (24,), "The gasket flange of the turbine housing is late.")
+    kestrel.run()
+    [card] = kestrel.brain.projects()
+    assert "Flange `" in kestrel.page(card.page).partition("## Perhaps related")[2]
+    ref = kestrel.cli("project", "threads", "kestrel", "--json").json[0]["ref"]
+    assert kestrel.cli("project", "move", ref, "kestrel").code == 0
+    page = kestrel.page(card.page)
+    assert "Flange `" in page and "Perhaps related" not in page
+
+
+def test_a_title_does_not_come_from_a_subject_that_shares_only_a_common_noun(maya):
+    said = "We met Norvik Energy. The turbine housing needs a gasket flange for the contract."
+    thread(maya, "Norvik Energy", (16, 17, 18), f"{said} I will send the plan by 20 March.")
+    thread(maya, "Valdoria Energy", (19, 20, 21), said.replace("Norvik", "Valdoria"))
+    maya.run()
+    for card in maya.brain.projects():
+        assert card.aliases[0].split()[0] in card.title
+
+
+def test_the_index_and_an_agent_are_told_the_next_step_and_whose_it_is(kestrel):
+    put(kestrel, loop("Sign the Kestrel NDA", theirs=True, due="2026-03-06"))
+    step = "Sign the Kestrel NDA · promised by Priya Raman · due 2026-03-06"
+    assert f"next: {step}" in kestrel.cli("context").out
+    listed = kestrel.page("index.md").partition("## Active projects")[2]
+    assert all(step.replace(" ·", ",") in x for x in (listed, kestrel.page("projects/index.md")))
+    kestrel.at("2026-05-01")
+    kestrel.run()
+    assert "Active projects" not in kestrel.page("index.md")

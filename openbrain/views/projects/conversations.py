@@ -109,6 +109,9 @@ class Conversations:
         """Tell whether sentences have it in capitals, as "Western Frontier"."""
         return len(name) > 1 and all(self._capitals[f"{a}+{b}"] > 1 for a, b in pairwise(name))
 
+    def is_colleague(self, address: str) -> bool:
+        return firm_domain(address) in self._domains
+
     def mentioning(self, name: Name) -> set[Conversation]:
         return set.intersection(*(self._by_term.get(key, set()) for key in name))
 

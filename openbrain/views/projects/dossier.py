@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from functools import partial
 
 from openbrain.access.trust import Trust, TrustBook
@@ -18,7 +18,7 @@ from openbrain.views.projects import quotes
 from openbrain.views.projects.definitions import Project
 from openbrain.views.projects.page import DECISIONS, FIGURES, PEOPLE
 from openbrain.views.projects.quotes import Quote
-from openbrain.views.sketches import CROWD, OPENING
+from openbrain.views.sketches import CROWD, OPENING, QUOTED
 from openbrain.views.terms import EVERYDAY, keys_of, subject_of
 from openbrain.wiki.draft import Draft
 from openbrain.wiki.entries import Evidence
@@ -29,13 +29,15 @@ from openbrain.wiki.people import OWNER, People, name_of
 from openbrain.workspace import Workspace
 
 STANDING = "Where it stands"
-DOCUMENTS, OUTSIDE, TIMELINE = "Documents", "From outside", "Timeline"
+DOCUMENTS, OUTSIDE, TIMELINE, ALIKE = "Documents", "From outside", "Timeline", "Perhaps related"
 
 MOST_READ = 80
 """A page quotes from this many of its latest items."""
 LEAST_WORTH = 2.0
 WORTH_A_STEP = 0.3
 """What a sentence loses for each later item, in telling where things stand."""
+STILL_NEWS = timedelta(days=30)
+"""Before the newest sentence on where things stand."""
 
 _ATTACHED = re.compile(
     r"(?i)(?:<<|attached file:) ?(?:File: )?([^<>\n]{3,80}\.(?:docx?|xlsx?|pptx?|pdf))"
@@ -65,7 +67,11 @@ class Dossier:
         inside = {stored.id for stored in self._trusted}
         self._outside = [s for s, t in judged if s.id not in inside and t is not Trust.IMPOSTOR]
         self.forged = {stored.id for stored, trust in judged if trust is Trust.IMPOSTOR}
-        self._longest = Counter(member.thread for member in members).most_common(1)[0][0]
+        longest = Counter(member.thread for member in members).most_common(1)[0][0]
+        moved = filter(None, map(workspace.archive.items.thread_of, project.includes))
+        named = {*moved, *(s.thread for s in self._trusted if self._names_it(s.item))}
+        self._sure = named or {longest}
+        """The threads that name it or that the owner put here. The rest are only like these."""
         self.left_out = {stored.id for stored, _ in judged} - inside
 
     def sections(self) -> dict[str, list[str]]:
@@ -79,11 +85,13 @@ class Dossier:
             return (newest - quote.evidence.day).days / 7
 
         few = len(self._trusted) < 10  # then there is little to choose from
+        news = [q for q in found if few and quotes.is_news(q.evidence.quote, self._project.names)]
         standing = quotes.best(
-            (quote for quote in found if quote.worth >= LEAST_WORTH - few),
+            (quote for quote in found if quote.worth >= LEAST_WORTH - (quote in news)),
             3,
             lambda q: q.worth - WORTH_A_STEP * (1 + few) * steps[q.evidence.ref] - weeks(q),
         )
+        standing = [q for q in standing if standing[0].evidence.day - q.evidence.day <= STILL_NEWS]
         decided = quotes.best(
             (q for q in telling if q.is_decision and q.evidence.quote not in self._noted),
             4,
@@ -102,9 +110,10 @@ class Dossier:
             FIGURES: _written(priced),
             DOCUMENTS: list(self._documents()),
             OUTSIDE: list(self._from_outside()),
-            TIMELINE: list(self._timeline()),
+            TIMELINE: list(self._timeline(sure=True)),
+            ALIKE: list(self._timeline(sure=False)),
         }
-        room = {PEOPLE: 8, DOCUMENTS: 6, OUTSIDE: 6}
+        room = {PEOPLE: 8, DOCUMENTS: 6, OUTSIDE: 6, ALIKE: 6}
         return {
             name: [line for line in lines if not self._struck(line)][: room.get(name, 12)]
             for name, lines in sections.items()
@@ -122,7 +131,7 @@ class Dossier:
             # Notes that have another title may be about other things as well.
             titled = quotes.mentions(item.title, names)
             mixed = item.genre is not Genre.MESSAGE and not titled
-            sure = self._is_sure(stored)
+            sure = stored.thread in self._sure
             if len(item.to) + len(item.cc) > CROWD:  # news that is sent round
                 titled = sure = False
             for said in quotes.statements(item.text) if item.genre is not Genre.RECORD else ():
@@ -135,13 +144,11 @@ class Dossier:
                         quotes.worth(said, names, usual) + (0.5 if titled else 0 if sure else -1.5),
                     )
 
-    def _is_sure(self, stored: Stored) -> bool:
-        """Tell whether the item names the project, or was only filed for being like its others."""
-        item = stored.item
+    def _names_it(self, item: Item) -> bool:
         names, domains = self._project.names, " ".join(p.address for p in item.people[:CROWD])
         spelt = any("".join(name) in domains for name in names if len("".join(name)) > 3)
-        said = f"{item.title}\n{item.text[: quotes.REACH]}"
-        return spelt or stored.thread == self._longest or quotes.mentions(said, names)
+        said = f"{item.title}\n{item.text[: quotes.REACH]}\n{item.quoted[:QUOTED]}"
+        return spelt or quotes.mentions(said, names)
 
     def _who(self) -> Iterator[str]:
         """Those who write count most. Someone who is only copied in takes no part."""
@@ -152,7 +159,7 @@ class Dossier:
             for person in (item.author, *addressed):
                 if person.address and not self._owner.has_address(person.address):
                     key = self._people.page_of(person.address) or fold(name_of(person))
-                    weights[key] += 2 if self._is_sure(stored) else 1
+                    weights[key] += 2 if stored.thread in self._sure else 1
                     latest.setdefault(key, (person, stored))
         least = 2 if len(self._trusted) < 20 else 3
         for key, weight in weights.most_common():
@@ -182,24 +189,29 @@ class Dossier:
         """Posts, pages and strangers' mail, by title alone. Each kind of source gets a turn."""
         turns, ranked = Counter[str](), []
         seen: set[str | int] = {stored.thread for stored in self._trusted}  # in the timeline
+        seen.update(_subject(stored.item.title) for stored in self._trusted)
         for stored in self._outside:
-            if (place := stored.item.url or stored.thread) not in seen:
-                seen.add(place)
+            places = {stored.item.url or stored.thread}
+            if stored.item.genre is Genre.MESSAGE:
+                places.add(_subject(stored.item.title))
+            if seen.isdisjoint(places):
+                seen.update(places)
                 turns[stored.item.kind] += 1
                 ranked.append((turns[stored.item.kind], stored))
         for _, stored in sorted(ranked, key=lambda pair: pair[0]):
             item = stored.item
             yield self._line(stored, f"{item.kind}, unconfirmed", item.title or item.text)
 
-    def _timeline(self) -> Iterator[str]:
-        """One line for each subject, on the day that it came up."""
+    def _timeline(self, *, sure: bool) -> Iterator[str]:
+        """One line for each subject that is `sure` to belong or not, on the day that it came up."""
         subjects = defaultdict[str, list[Member]](list)
         trusted = {stored.thread for stored in self._trusted}
         for member in self._members:
             if member.thread in trusted and member.id not in self.left_out:
-                subjects[fold(subject_of(member.title).strip())].append(member)
+                subjects[_subject(member.title)].append(member)
         names = self._project.names
         worded = (group for subject, group in subjects.items() if keys_of(subject) - EVERYDAY)
+        worded = (g for g in worded if any(m.thread in self._sure for m in g) == sure)
         longest = sorted(worded, key=lambda g: -len(g) - quotes.mentions(g[0].title, names))[:12]
         for group in sorted(longest, key=lambda group: self._members.index(group[-1])):
             first = group[-1]
@@ -223,6 +235,10 @@ class Dossier:
 
     def _day(self, at: datetime) -> date:
         return at.astimezone(self._owner.zone).date()
+
+
+def _subject(title: str) -> str:
+    return fold(subject_of(title).strip())
 
 
 def _written(chosen: list[Quote]) -> list[str]:

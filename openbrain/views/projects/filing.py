@@ -83,7 +83,8 @@ class Filing:
         for project in projects if unfiled else ():
             centre = self._centre(project)
             for each in unfiled & centre.candidates():
-                if (fit := centre.fit(each)) >= 1 and each.thread not in barred[project.key]:
+                fit = 0 if each.thread in barred[project.key] else centre.fit(each)
+                if fit >= 1 and not centre.is_beside(each):
                     fits[each].append((round(fit, 9), project.key))
         for each, fitting in fits.items():
             # A page of notes may be about several things. A thread seldom is.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from math import sqrt
 
 from openbrain.views.projects.conversations import Conversation, Conversations, Name, dot
+from openbrain.views.terms import GENERAL
 
 MENTIONED, UNMENTIONED, OUTSIDE = 0.11, 0.26, 0.03
 """How alike a conversation must be to join: with the name, without it, and a named page or post."""
@@ -13,6 +14,8 @@ WITH_ITS_PEOPLE = 0.12
 LEAST_IN_WORDS = 0.1
 """The same people talk of many things, so this much must come from the words alone."""
 BESIDES_THE_NAME = 0.04
+ANOTHER_NAME = 2
+"""How many times as alike a conversation must be whose subject names something else."""
 MOST_OTHERS = 3
 NEAR_DAYS = 30
 
@@ -33,6 +36,9 @@ class Centre:
         length = sqrt(dot(total, total) + unshared) or 1
         self._all = {key: weight / length for key, weight in total.items()}
         self._words = {key: weight for key, weight in self._all.items() if key[0] != "@"}
+        self._terms = {key for each in seeds for key in each.title | each.text}
+        titled = {key for each in seeds for key in each.title} - talk.surnames
+        self._names = set(filter(talk.is_spoken, titled))
         days = [day for each in seeds for day in each.days]
         self._days = range(min(days) - NEAR_DAYS, max(days) + NEAR_DAYS) if days else range(0)
         present = Counter(address for each in seeds for address in each.people)
@@ -60,6 +66,25 @@ class Centre:
         if not each.direct or not any(day in self._days for day in each.days):
             return 0
         in_words = dot(vector, self._words)
-        if 2 * len(each.people & self._its_people) >= max(len(each.people), 1):
+        if self._is_with_its_people(each):
             return min(likeness / WITH_ITS_PEOPLE, in_words / (LEAST_IN_WORDS / 2))
         return min(likeness / UNMENTIONED, in_words / LEAST_IN_WORDS)
+
+    def is_beside(self, each: Conversation) -> bool:
+        """Tell whether one that fits is only other business of the same people or the same kind.
+
+        An outsider is there for one matter, whatever the subject says. A colleague is not.
+        """
+        theirs = each.people & self._its_people
+        outsider = self._is_with_its_people(each) and not all(map(self._talk.is_colleague, theirs))
+        if each in self._mentions or outsider:
+            return False
+        if not self._names.isdisjoint(each.title | each.text | each.quoted):
+            return False
+        vector = self._talk.vector(each)
+        in_words = dot({key: vector[key] for key in vector.keys() - GENERAL}, self._words)
+        named = any(map(self._talk.is_name, each.title - self._terms - self._talk.surnames))
+        return in_words < LEAST_IN_WORDS * (ANOTHER_NAME if named else 1)
+
+    def _is_with_its_people(self, each: Conversation) -> bool:
+        return 2 * len(each.people & self._its_people) >= max(len(each.people), 1)

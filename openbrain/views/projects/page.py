@@ -22,7 +22,7 @@ from openbrain.wiki.gaps import Gap, gap_of
 from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.ledger import STRUCK
 from openbrain.wiki.page import WikiPage
-from openbrain.wiki.regions import facts_as_of, lines_in, links_in, show
+from openbrain.wiki.regions import facts_as_of, lines_in, links_in, plain, show
 from openbrain.workspace import Workspace
 
 STATUS, SUMMARY, LATEST, LOOPS, DETAILS = REGIONS = (
@@ -33,6 +33,7 @@ STATUS, SUMMARY, LATEST, LOOPS, DETAILS = REGIONS = (
     "details",
 )
 PEOPLE, DECISIONS, FIGURES = "People", "Decisions made", "Key figures"
+NEXT = "Next step"
 DORMANT_AFTER = timedelta(days=30)
 MOST_LOOPS = 15
 
@@ -108,6 +109,12 @@ def loops_of(
     return found
 
 
+def next_line(page: WikiPage) -> str:
+    """Return the next step that a page shows, with whose it is, as plain text."""
+    line = plain(next(iter(lines_in(page, LOOPS, NEXT)), ""))
+    return line.removeprefix("[ ] ").replace(" · ", ", ")
+
+
 def next_step(loops: Sequence[Entry]) -> Entry | None:
     return next(filter(_is_step, loops[:1]), None)
 
@@ -150,7 +157,7 @@ def _loop_lines(loops: list[Entry], path: str) -> list[str]:
     more = len(others) - MOST_LOOPS
     rest = listed(others) + [and_more(more, layout.COMMITMENTS, path)] * (more > 0)
     asked = [line for question in questions[:MOST_LOOPS] for line in ("", *listed([question]))]
-    sections = under("Next step", listed(first)) + under("Open loops", rest)
+    sections = under(NEXT, listed(first)) + under("Open loops", rest)
     return (sections + under("Open questions", asked[1:]))[1:]
 
 

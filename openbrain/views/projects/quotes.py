@@ -15,6 +15,8 @@ REACH = 4000
 """The characters of an item in which sentences are looked for."""
 SHORTEST, RAMBLING, LONGEST = 6, 35, 48
 """In words."""
+FEWEST_TERMS = 3
+"""With fewer, as in "I am waiting for a response", a sentence does not say what it is about."""
 
 
 def _any_of(listed: str) -> re.Pattern[str]:
@@ -22,12 +24,14 @@ def _any_of(listed: str) -> re.Pattern[str]:
 
 
 _PROGRESS = _any_of(
-    r"""signed, executed, approved, agreed, accepted, rejected, declined, received, delivered,
+    r"""signed, executed, sent, prepared, spoke,
+    approved, agreed, accepted, rejected, declined, received, delivered,
     filed, submitted, shipped, launched, finished, completed?, closed, confirmed, decided, passed,
     failed, cancell?ed, postponed, delayed, moved, slipp\w+, on hold, on track, blocked, waiting,
     pending, outstanding, ready, remains?, still, now, expects?, scheduled, offered, proposed,
     negotiating, terminat\w+, wants, is (?:live|done), needs? to be, starts?, due, found, so far"""
 )
+_PLAN = re.compile(r"(?i)\b(?:will|going to|plans? to|working on|\w+['’]ll)\b")
 _DECISION = _any_of(
     r"""decided, decision(?: is|(?=:)), settled on,
     (?:we|they)(?:'re| are|'ll| will) go(?:ing)? with,
@@ -53,16 +57,21 @@ _BANTER = re.compile(
 )
 _ASKS_OR_SUPPOSES = re.compile(
     r"(?i)\b(?:if(?! any)|(?:can|could|would) you|here(?: is| are|['’]s)|forwarding)\b"
-    r"|^(?:dear|send|call|give|see|make|check)\b"
+    r"|^(?:dear|send|call|give|see|make|check|be sure)\b"
+)
+_EXAMPLE = re.compile(
+    r"(?i)\b(?:for (?:example|instance)|let['’]?s say|suppose|assuming|hypothetical\w*)\b"
 )
 _LEANS = re.compile(
     r"(?i)(?:(?:of|with|at|for) )?(?:it|this|that|these|those|they|their|them|he|his|she|her)\b"
-    r"|(?:also|but|and|so|then|yes|no|ok|however|second|third|for (?:example|instance|now))\b"
+    r"|(?:also|but|and|or|so|then|yes|no|ok|however|otherwise|therefore|second|third|for now"
+    r"|probably|(?:to|in) answer|as I (?:said|mentioned|indicated))\b"
 )
 """It means little without the sentence before."""
 _NOT_PROSE = re.compile(
     r"://|www\.|\w@\w|<<|>>|[|{}\\]|=\d\d|\d{3}\W{1,2}\d{3}\W\d{4}|[?:]\W*$|^>|[-_=*]{3}"
     r"|^(?:Why|How|What) (?:should|would|do|does|did|is|are|can)\b"
+    r"|^(?i:re|fwd?):|^\([^()]*\)\W*$"
 )
 _MARKUP = re.compile(r"#|[-*+] \[.\]")
 _BULLET = re.compile(r"^(?:[-*+•]|\(?\d{1,2}[.)]) +")
@@ -84,7 +93,9 @@ class Quote:
     @property
     def has_figure(self) -> bool:
         said = self.evidence.quote
-        return bool(_FIGURE.search(said)) and not _ASKS_OR_SUPPOSES.match(said)
+        return bool(_FIGURE.search(said)) and not (
+            _ASKS_OR_SUPPOSES.match(said) or _EXAMPLE.search(said)
+        )
 
 
 def statements(text: str) -> Iterator[str]:
@@ -95,19 +106,25 @@ def statements(text: str) -> Iterator[str]:
         prose = 2 * sum(word.isalpha() for word in words) >= len(words) and not said.isupper()
         whole = not (said[:1].islower() and said[-1] not in ".!")
         fits = prose and whole and SHORTEST <= len(words) <= LONGEST
-        if fits and not (_NOT_PROSE.search(said) or _MARKUP.match(sentence)):
+        if fits and not (_NOT_PROSE.search(said) or _MARKUP.match(sentence) or _is_label(said)):
             yield said
+
+
+def _is_label(said: str) -> bool:
+    """A heading, a job title or a row of a list: mostly capitals, and no full stop."""
+    initials = [word[0] for word in said.split()[1:] if word[0].isalpha()]
+    return said[-1] not in ".!" and 2 * sum(map(str.isupper, initials)) > len(initials)
 
 
 def worth(said: str, names: Sequence[Name], usual: frozenset[str] = frozenset()) -> float:
     """`usual` has the terms that recur in the matter."""
     keys = keys_of(said) - EVERYDAY
-    reports = _PROGRESS.search(said) or _DECISION.search(said) or _FIGURE.search(said)
     return (
         min(len(keys), 6) / 4
         + min(len(keys & usual), 3) / 3
-        - (0 if reports else 0.5 if " will " in said else 1.25)
-        - 2.0 * bool(_ASKS_OR_SUPPOSES.search(said))
+        - (0 if _reports(said) else 0.5 if _PLAN.search(said) else 1.25)
+        - 2.0 * bool(_ASKS_OR_SUPPOSES.search(said) or _EXAMPLE.search(said))
+        - 0.5 * (len(keys) < FEWEST_TERMS)
         - 2.0 * bool(_BANTER.search(said))
         + 1.0 * mentions(said, names)
         + 1.0 * min(2, len(_PROGRESS.findall(said)))
@@ -118,6 +135,15 @@ def worth(said: str, names: Sequence[Name], usual: frozenset[str] = frozenset())
         - 0.75 * (len(said.split()) > RAMBLING)
         - 0.75 * bool(_UNSETTLED.search(said))
     )
+
+
+def is_news(said: str, names: Sequence[Name]) -> bool:
+    """Tell whether it names the matter, or tells of a step that was taken or is planned."""
+    return _reports(said) or bool(_PLAN.search(said)) or mentions(said, names)
+
+
+def _reports(said: str) -> bool:
+    return any(sign.search(said) for sign in (_PROGRESS, _DECISION, _FIGURE))
 
 
 def replacement(old: Quote, others: Iterable[Quote]) -> Quote | None:

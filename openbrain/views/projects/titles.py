@@ -10,7 +10,7 @@ from openbrain.views.projects.conversations import Conversations, Name, size
 from openbrain.views.projects.definitions import MOST_WORDS
 from openbrain.views.projects.discovery import TELLING, VAGUE, Matter, headings, telling
 from openbrain.views.sketches import OPENING
-from openbrain.views.terms import BREAK, EVERYDAY, Term, keys_of, subject_of, terms
+from openbrain.views.terms import BREAK, EVERYDAY, GENERAL, Term, keys_of, subject_of, terms
 
 LONGEST_NAME = 4
 USUAL = 0.4
@@ -48,11 +48,8 @@ def _heading(talk: Conversations, matter: Matter) -> Name:
     """Its own name, unless its subjects have a fuller one or a far more usual one."""
     name, titled = matter.name, talk.titled(matter.name)
     best = next(iter(headings(talk, matter)), name)
-    if (
-        titled
-        and set(name).isdisjoint(best)
-        and size(talk.titled(best) - titled) <= 2 * size(titled)
-    ):
+    another = (set(name) - GENERAL or set(name)).isdisjoint(best)
+    if titled and another and size(talk.titled(best) - titled) <= 2 * size(titled):
         return name
     return name if telling(talk, best) < VAGUE and (len(name) > 1 or matter.firm) else best
 

@@ -10,7 +10,7 @@ from openbrain.workspace import Workspace
 
 PAGE = "themes.md"
 REGION = "themes"
-NONE = "Nothing that you have read lately bears on what you work on."
+NONE = "None now. A theme comes when newsletters, feeds or posts bear on what you work on."
 
 _LINK = re.compile(r"(?<!\\)\[((?:\\.|[^\\\]])*)\]\(([^\s():]+\.md)\)")
 
