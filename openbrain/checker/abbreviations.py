@@ -24,6 +24,7 @@ _USUAL = [
         nyc=new york, sf=san francisco, uk=united kingdom, eu=european union""",
     )
 ]
+_UNIT = re.compile(r"(?i)(?<=\d)[a-z]{2,4}\b")
 _JOINED = re.compile(r"(?<=[a-z]{3})(?=[A-Z])")
 _NO_NAMES = STOP_WORDS | {"pm", "fw", "fwd", "fyi", "cc", "ps"}
 
@@ -46,6 +47,8 @@ def other_forms(claim: str, evidence: str, seen: frozenset[str]) -> str:
     spelt_out += (full for brief, full in _USUAL if f" {brief} " in said)
     spelt_out += (brief for brief, full in _USUAL if brief in claimed and f" {full} " in said)
     spelt_out += (_JOINED.sub(" ", n) for n in _NAMES.findall(evidence) if _JOINED.search(n))
+    spelt_out += ("".join(name) for name in _runs(evidence) if "".join(name) in claim)
+    spelt_out += _UNIT.findall(evidence)
     joined = [name for name in _PARTED.findall(claim) if re.sub(r"\W", "", name) in short]
     joined += (re.sub(r"\W", "", name) for name in _PARTED.findall(evidence))
     return " ".join([*spelt_out, *joined, *initials.intersection(_SHORT.findall(claim))])
