@@ -189,8 +189,10 @@ def _bids(agenda: Agenda, lists: dict[str, list[Entry]]) -> Iterator[tuple[int, 
     turn = [
         *_in_turn(agenda.day, [e for e in undated if not e.unconfirmed], TURNS),
         *_in_turn(agenda.day, [e for e in faded if not e.unconfirmed], 1),
-        *_in_turn(agenda.day, [e for e in (*undated, *faded) if e.unconfirmed], 1, WEEK),
         *_in_turn(agenda.day, promised, 1, WEEK),
+    ]
+    if_room = [
+        *_in_turn(agenda.day, [e for e in (*undated, *faded) if e.unconfirmed], 1, WEEK),
         *_in_turn(agenda.day, lists[PROBABLY_DONE], 1, WEEK),
     ]
     for heading, entries in lists.items():
@@ -208,7 +210,8 @@ def _bids(agenda: Agenda, lists: dict[str, list[Entry]]) -> Iterator[tuple[int, 
             elif entry in turn or (above == 0 and points >= WORTH_A_LINE):
                 yield DUE_TODAY - 1, heading, entry
             else:
-                yield points - CROWDING * above, heading, entry
+                points -= CROWDING * above
+                yield max(points, WORTH_A_LINE) if entry in if_room else points, heading, entry
 
 
 def _in_turn(day: date, entries: Sequence[Entry], number: int, rest: int = 1) -> list[Entry]:

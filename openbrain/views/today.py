@@ -75,7 +75,8 @@ def _entry_lines(entry: Entry, agenda: Agenda) -> list[str]:
     if entry in agenda.bills:
         first = f"- [ ] {first.removeprefix('- ')}"
     if entry.probably_done:
-        rest += (f"  {write_evidence(e)}" for e in entry.evidence if e.ref == entry.probably_done)
+        signs = (cited for cited in entry.evidence if cited.ref == entry.probably_done)
+        rest += [f"  {write_evidence(cited)}" for cited in signs][:1]
     elif entry.party and (reasons := agenda.reasons.get(entry.id)):
         # After a field, words that are no field are not taken for the entry's text.
         line, _, name = first.rpartition(" ^")

@@ -233,3 +233,19 @@ def test_the_index_and_an_agent_are_told_the_next_step_and_whose_it_is(kestrel):
     kestrel.at("2026-05-01")
     kestrel.run()
     assert "Active projects" not in kestrel.page("index.md")
+
+
+def test_a_loop_of_a_thread_that_is_only_alike_does_not_lead(kestrel):
+    said = "The gasket flange of the turbine housing is late. I will send the flange by 5 March."
+    thread(kestrel, "Flange", (24,), said)
+    kestrel.run()
+    assert "flange" in kestrel.brain.projects()[0].next_text
+    own = loop("Sign the Kestrel NDA", heard="2026-02-25")
+    put(kestrel, loop("Read the Kestrel NDA", theirs=True), own)
+    assert kestrel.brain.projects()[0].next_text == own.text
+
+
+def test_a_title_is_the_matter_and_not_the_errand(maya):
+    said = f"We are planning the Zorro Fair. {WORK} I will send the plan by 20 March."
+    thread(maya, "Names needed for the Zorro Fair", (16, 17, 18, 19), said)
+    assert titles(maya) == {"Zorro Fair"}

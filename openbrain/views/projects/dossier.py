@@ -16,7 +16,7 @@ from openbrain.text.words import fold
 from openbrain.views.people.names import full_name, is_person, tidy
 from openbrain.views.projects import quotes
 from openbrain.views.projects.definitions import Project
-from openbrain.views.projects.page import DECISIONS, FIGURES, PEOPLE
+from openbrain.views.projects.page import ALIKE, DECISIONS, FIGURES, PEOPLE
 from openbrain.views.projects.quotes import Quote
 from openbrain.views.sketches import CROWD, OPENING, QUOTED
 from openbrain.views.terms import EVERYDAY, keys_of, subject_of
@@ -29,7 +29,7 @@ from openbrain.wiki.people import OWNER, People, name_of
 from openbrain.workspace import Workspace
 
 STANDING = "Where it stands"
-DOCUMENTS, OUTSIDE, TIMELINE, ALIKE = "Documents", "From outside", "Timeline", "Perhaps related"
+DOCUMENTS, OUTSIDE, TIMELINE = "Documents", "From outside", "Timeline"
 
 MOST_READ = 80
 """A page quotes from this many of its latest items."""

@@ -17,12 +17,12 @@ from openbrain.views.projects.definitions import Project, projects_in
 from openbrain.views.projects.filing import follow
 from openbrain.wiki import layout
 from openbrain.wiki.draft import Draft
-from openbrain.wiki.entries import Entry, Kind
+from openbrain.wiki.entries import Direction, Entry, Kind
 from openbrain.wiki.gaps import Gap, gap_of
 from openbrain.wiki.kinds import KINDS
 from openbrain.wiki.ledger import STRUCK
 from openbrain.wiki.page import WikiPage
-from openbrain.wiki.regions import facts_as_of, lines_in, links_in, plain, show
+from openbrain.wiki.regions import facts_as_of, lines_in, links_in, plain, refs_in, show
 from openbrain.workspace import Workspace
 
 STATUS, SUMMARY, LATEST, LOOPS, DETAILS = REGIONS = (
@@ -33,7 +33,7 @@ STATUS, SUMMARY, LATEST, LOOPS, DETAILS = REGIONS = (
     "details",
 )
 PEOPLE, DECISIONS, FIGURES = "People", "Decisions made", "Key figures"
-NEXT = "Next step"
+NEXT, ALIKE = "Next step", "Perhaps related"
 DORMANT_AFTER = timedelta(days=30)
 MOST_LOOPS = 15
 
@@ -48,7 +48,7 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
     if has_items and not draft.problems:
         follow(workspace, draft)
     projects = [project for project in projects_in(draft) if project.path not in draft.problems]
-    members, loops = archive.members.states(), loops_of(workspace, draft, projects)
+    members = archive.members.states()
     before, after = json.loads(archive.note(_WRITTEN) or "{}"), {}
     people = digest(
         *(p for p in draft.paths if p.startswith("people/") and not layout.is_listing(p))
@@ -68,6 +68,9 @@ def refresh(workspace: Workspace, draft: Draft) -> None:
         page = draft.page(project.path)
         if has_items and before.get(project.key) != state(project, page):
             _write(workspace, draft, project, archive.members.of(project.key))
+    loops = loops_of(workspace, draft, projects)
+    for project in projects:
+        page = draft.page(project.path)
         word = "Dormant" if is_dormant(page, draft.today) else "Active"
         show(page, STATUS, [_STATE.sub(word, line) for line in lines_in(page, STATUS)], REGIONS)
         if has_items or LOOPS not in page.regions:
@@ -99,13 +102,18 @@ def loops_of(
     loops = [e for e in loops if not has_lapsed(e, draft.today)]
     loops.sort(key=lambda e: _urgency(e, draft.today))
     filed = set(workspace.archive.members.of_refs(c.ref for e in loops for c in e.evidence))
+    thread_of = workspace.archive.items.thread_of
     for project in projects:
-        names, key = project.names, project.key
+        names, key, aside = project.names, project.key, set[str]()
+        alike = set(map(thread_of, refs_in(lines_in(draft.page(project.path), DETAILS, ALIKE))))
         for entry in loops:
             cited = any((each.ref, key) in filed for each in entry.evidence)
             named = not entry.unconfirmed and any(map(keywords(entry.text).issuperset, names))
             if (cited or named) and entry.page != project.path:
                 found[project.path].append(entry)
+                if alike and not named and {thread_of(c.ref) for c in entry.evidence} <= alike:
+                    aside.add(entry.id)
+        found[project.path].sort(key=lambda e: (not _is_step(e), e.id in aside))
     return found
 
 
@@ -140,10 +148,11 @@ def _is_aside(draft: Draft, question: Entry) -> bool:
     return question.unconfirmed or (gap is not None and gap[0] is Gap.WHO)
 
 
-def _urgency(entry: Entry, today: date) -> tuple[bool, date, int, str]:
-    """A commitment with a date comes first, then the latest heard of."""
+def _urgency(entry: Entry, today: date) -> tuple[bool, date, bool, int, str]:
+    """A commitment with a date comes first, then the owner's own, then the latest heard of."""
     waits = not _is_step(entry) or entry.is_snoozed(today)
-    return waits, entry.due or date.max, -(last_heard(entry) or today).toordinal(), entry.id
+    theirs, heard = entry.direction is Direction.OWED_TO_ME, last_heard(entry) or today
+    return waits, entry.due or date.max, theirs, -heard.toordinal(), entry.id
 
 
 def _loop_lines(loops: list[Entry], path: str) -> list[str]:

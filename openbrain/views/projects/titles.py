@@ -17,6 +17,7 @@ USUAL = 0.4
 """A title takes in the words that stand beside the name in this share of its uses."""
 
 _CLAUSE = re.compile(r"\s[-–—/|+]+\s|--|[#:;,!?()\[\]<>\"]|\.(?:docx?|xlsx?|pptx?|pdf)\b")
+_ERRAND = re.compile(r"(?i)^.*? (?:for|of|on|about) (?:the )?| from .*")
 
 
 def title_for(talk: Conversations, matter: Matter, items: Sequence[Item]) -> str:
@@ -77,8 +78,14 @@ def _from_subject(name: Name, items: Sequence[Item]) -> str:
             while parts and keys_of(parts[-1]) <= EVERYDAY and not parts[-1][-1].isdigit():
                 del parts[-1]
             if keys_of(text := " ".join(parts)).issuperset(name) and len(parts) <= MOST_WORDS:
-                return _cased(text)
+                return _cased(_without_errand(text, name))
     return ""
+
+
+def _without_errand(clause: str, name: Name) -> str:
+    """Cut "Names needed for the Spring Fair" down to its name, if that has several words."""
+    rest = _ERRAND.sub("", clause)
+    return rest if len(name) > 1 and keys_of(rest).issuperset(name) else clause
 
 
 def _as_written(spelling: str, items: Sequence[Item]) -> str:
