@@ -21,6 +21,7 @@ from openbrain.wiki.history import FORGET
 from openbrain.wiki.ledger import Ledger
 from openbrain.wiki.page import WikiPage
 from openbrain.wiki.people import People
+from openbrain.wiki.recognise import SHORTEST_TURN
 from openbrain.workspace import Workspace
 
 
@@ -103,13 +104,14 @@ def _mark_item(draft: Draft, ref: str) -> None:
 
 
 def _mark_entry(workspace: Workspace, draft: Draft, entry: Entry) -> None:
-    """A document gets a new ref when it is edited or moved, so its sentence is known by itself."""
+    """A file gets new refs when it is edited or moved, so its sentence is known by itself."""
     draft.ledger.forget(entry.id)
     for cited in entry.evidence:
         here, anywhere = forgotten.names_of_quote(cited.ref, cited.quote)
         draft.ledger.forget(here)
         stored = workspace.archive.items.get(cited.ref)
-        if stored and stored.item.genre is Genre.DOCUMENT:
+        spoken = cited.ref.startswith(f"{MEETING}:") and len(cited.quote.split()) >= SHORTEST_TURN
+        if spoken or (stored and stored.item.genre is Genre.DOCUMENT):
             draft.ledger.forget(anywhere)
 
 

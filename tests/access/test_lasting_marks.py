@@ -105,3 +105,24 @@ def test_a_marked_block_of_the_brief_stays_out_of_the_context(maya):
     brief = "# Who I am\n\nI lead design.\n\n- I keep a gecko. #private\n  - And an iguana.\n"
     (maya.home.path / "INSTRUCTIONS.md").write_text(brief)
     assert told(maya, "gecko", "iguana", "design") == ["design"]
+
+
+@pytest.mark.parametrize("by_git", [False, True])
+def test_going_back_keeps_the_marks_of_what_did_not_exist_yet(maya, by_git):
+    maya.mail(TOM, "The iguana sleeps.", "Other")
+    maya.run()
+    cli(maya, "backup")
+    backup, commit = max(maya.home.backups.glob("2*")).name, maya.git("rev-parse", "HEAD").strip()
+    maya.at("2026-03-03", "05:00")
+    matter(maya, DANA, "Wombat", "kumquat")
+    maya.mail(TOM, "Could you send me the gecko plan by Friday?")
+    maya.run()
+    cli(maya, "private", "people/dana-quillfeather.md")
+    cli(maya, "private", loop(maya, "gecko").id)
+    if by_git:
+        maya.git("reset", "--hard", commit)
+    else:
+        cli(maya, "restore", backup, "--yes")
+    maya.mail(DANA, "The pelican sleeps.", "News")
+    maya.run()
+    assert told(maya, "kumquat", "gecko", "pelican", "iguana") == ["iguana"]

@@ -6,7 +6,7 @@ from tests.access.test_marked_pages import told
 from tests.access.test_meetings import WORDS, ref_of
 from tests.access.test_no_leak import DANA
 from tests.forget.traces import traces
-from tests.sync.machines import bare, cli, second_machine
+from tests.sync.machines import bare, cli, loop, second_machine
 
 ADDRESS = "dana@lab.zorblat.example"
 CALL = """WEBVTT
@@ -114,3 +114,11 @@ def test_what_an_excluded_guest_said_is_not_kept(maya, event):
     cli(maya, "source", "edit", "meetings", "--exclude", "zorblat.example")
     maya.run()
     assert stored(maya, *WORDS) == ["pelican", "marzipan"]
+
+
+def test_a_forgotten_promise_is_not_learnt_again_from_a_moved_transcript(maya, call):
+    maya.run()
+    cli(maya, "forget", loop(maya, "marzipan").id, "--yes")
+    moved_and_corrected(call)
+    maya.run()
+    assert "marzipan" not in maya.page()
