@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from unittest.mock import patch
 
@@ -23,25 +24,27 @@ from training.mailboxes import SET_ASIDE, Mailbox
 
 OWN = Path(__file__).with_name("data")
 EPOCHS = 3
-MODERN_WEIGHT = 2.0
-"""There is little modern mail, and it is what users bring."""
+TOLD = ("conversations", "hard_conversations")
+WORTH = {"mail-manager": 2.0, "conversations": 2.0, "hard_conversations": 0.6}
+"""Modern mail is scarce, and is what users bring. The hard cases are rarer in life than here."""
 
 
 @dataclass(frozen=True)
 class TrainingSet:
     data: Path
     mail: list[Mailbox]
-    told: list[str]
+    told: dict[str, list[str]]
 
     def half(self, which: int) -> "TrainingSet":
-        return TrainingSet(self.data, self.mail[which::2], self.told[which::2])
+        told = {name: some[which::2] for name, some in self.told.items()}
+        return TrainingSet(self.data, self.mail[which::2], told)
 
 
 def load(data: Path) -> TrainingSet:
     golds = sorted((data / "mail-enron-training").glob("*/gold.json"))
     folders = [gold.parent for gold in golds if gold.parent.name not in SET_ASIDE]
     mail = [mailboxes.load(folder) for folder in (*folders, data / "mail-manager")]
-    return TrainingSet(data, mail, stories.read(OWN / "conversations.txt"))
+    return TrainingSet(data, mail, {name: stories.read(OWN / f"{name}.txt") for name in TOLD})
 
 
 def train_encoder(
@@ -49,7 +52,7 @@ def train_encoder(
 ) -> encoder.State:
     own = [
         *examples.from_list(OWN / "sentences.txt"),
-        *examples.from_stories(corpus.told),
+        *examples.from_stories(chain(*corpus.told.values())),
         *examples.from_acts_file(corpus.data / "sentences" / "acts.jsonl"),
     ]
     mail = [example for mailbox in corpus.mail for example in examples.from_mailbox(mailbox)]
@@ -61,11 +64,12 @@ def unseen_rows(half: TrainingSet, folder: Path) -> list[decisions.Row]:
 
     An encoder is too sure of its own examples, and decisions fitted on those would overrate it.
     """
-    stories.write(half.told, folder / "conversations")
+    for name, told in half.told.items():
+        stories.write(told, folder / name)
     rows: list[decisions.Row] = []
     with patch.object(clauses, "classify", cache(Classifier(folder))):
-        for mailbox in (*half.mail, mailboxes.load(folder / "conversations")):
-            scale = MODERN_WEIGHT if mailbox.name in ("mail-manager", "conversations") else 1
+        for mailbox in (*half.mail, *(mailboxes.load(folder / name) for name in half.told)):
+            scale = WORTH.get(mailbox.name, 1)
             rows += (r._replace(weight=r.weight * scale) for r in decisions.Replay(mailbox).rows())
     return rows
 

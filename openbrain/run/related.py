@@ -38,6 +38,7 @@ def with_entries(
     present.discard("")
     threads = {passage.thread for passage in passages}
     names = {name_of(who) for p in passages for who in p.item.people[:CROWD] if who.name}
+    written_to = keywords(" ".join(who.name for p in passages for who in p.item.to[:CROWD]))
     least = 0.1 if any(passage.second_look for passage in passages) else 0.3
     # A long batch has most words of any line, so a fact needs more of them than a loop does.
     least_for_notes = 0.3 if len(said) < FEW_WORDS else 0.6
@@ -48,6 +49,7 @@ def with_entries(
         cited = threads & {archive.items.thread_of(evidence.ref) for evidence in entry.evidence}
         party = any(each.name in names or each.address in present for each in entry.parties)
         loop = entry.two_sided or entry.kind is Kind.QUESTION
+        party |= entry.two_sided and not written_to.isdisjoint(own)  # "Send Tom the plan"
         if cited or party or shared >= (least if loop else least_for_notes):
             scored.append((4 * bool(cited) + party + shared + loop, entry, cited))
     best = sorted(scored, key=lambda row: (-row[0], row[1].id))[:most]

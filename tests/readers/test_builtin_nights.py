@@ -42,6 +42,17 @@ def test_a_third_person_makes_a_loop_only_probably_done(maya):
     assert loop.probably_done == loop.evidence[-1].item and loop.evidence[-1].quote == said
 
 
+def test_a_later_mail_to_whom_the_task_names_settles_it(maya):
+    maya.mail(PRIYA, "Please let Tom know that the annual meeting has moved to the old barn.")
+    maya.run()
+    news = "Just so you know, we are now in the barn."
+    maya.mail(MAYA, news, to=TOM, subject="Change of venue", at="2026-03-03 10:00")
+    maya.at("2026-03-04")
+    maya.run()
+    [loop] = maya.brain.commitments(all=True)
+    assert loop.evidence[-1].quote == news and (loop.probably_done or loop.status == "done")
+
+
 QUOTED = f"On Mon, 2 Mar 2026 at 09:00, Priya Raman <priya@fernway.example> wrote:\n> {ASK}\n"
 
 

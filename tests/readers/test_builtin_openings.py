@@ -246,6 +246,13 @@ def test_talk_that_binds_nobody_seldom_opens_anything(author):
             "I'll send you the harvest survey when I get my scanner back.",
             "Send the harvest survey when I get my scanner back",
         ),
+        (ANA, "Please can you book interpreter for Mr Lund?", "Book interpreter for Mr Lund"),
+        (ANA, "I need the fixed asset register by Friday.", "Send the fixed asset register"),
+        (ANA, "I need your reading list by Friday.", "Send the reading list"),
+        (ANA, "All I need from you now is the harvest tally.", "Send the harvest tally"),
+        (ANA, "Any chance of a seed invoice by Friday?", "Send a seed invoice"),
+        (ANA, "If you could sign the weir permit I'd be grateful.", "Sign the weir permit"),
+        (ANA, "Kindly repair the sluice gate at the earliest.", "Repair the sluice gate"),
         (ME, "I'll ask Tom to meet you at the weir.", "Ask Tom to meet Ana at the weir"),
         (
             ANA,

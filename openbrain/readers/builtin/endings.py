@@ -43,7 +43,7 @@ class Ending(NamedTuple):
     is_a_reply: bool
     """It is from the debtor, in the thread or under its subject."""
     is_a_sign: bool
-    """It tells of no end, but is the debtor's reply, or the thanks of whoever asked."""
+    """It tells of no end, but the debtor writes where it was asked, or the creditor thanks."""
     is_stray: bool
     """It is from another conversation, and does not both name the matter and tell of an end."""
 
@@ -85,7 +85,8 @@ def ending(reference: Reference) -> Ending | None:
         features,
         is_apt=is_apt,
         is_a_reply=replying and not shared["in copy only"],
-        is_a_sign=thanks or (replying and not is_courtesy(clause)),
+        is_a_sign=thanks
+        or bool((replying or shared["to whom it names"]) and not is_courtesy(clause)),
         is_stray=is_stray,
     )
 

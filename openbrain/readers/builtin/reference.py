@@ -45,7 +45,7 @@ def references(passage: Passage, clauses: list[Clause], loops: list[Loop]) -> li
     found = []
     for loop in loops:
         named = tuple(c for c, some in zip(clauses, naming, strict=True) if loop in some)
-        if loop in in_thread or named or heading & loop.words:
+        if loop in in_thread or named or heading & loop.words or loop.is_carried_out_by(passage):
             rivals = sum(
                 o is not loop and (o.mine, o.kind) == (loop.mine, loop.kind) for o in in_thread
             )

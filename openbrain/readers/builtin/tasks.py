@@ -38,7 +38,8 @@ _YOUR_SAY = r"your (?P<deed>review|comments|feedback|input|thoughts|signature|ap
 _WANTS = either(
     """need, needs, want, (like|love|appreciate)[ to (have|get|see|receive)| \\w+ing],
     (help|helpful|great|good|useful|possible) to (have|get|see), (waiting (for|on)|missing),
-    (can|could|may) (I|we) [please ](get|have|see), look forward to receiving, grateful for"""
+    (can|could|may) (I|we) [please ](get|have|see), look forward to receiving, grateful for,
+    require, await, any chance of, trouble you for, could use"""
 )
 _WILL = either(
     r"""(I|we|my _|our _)[ also]('ll| shall| can| could| should), ill, (and|^) ?(will|shall|gonna),
@@ -68,7 +69,7 @@ _PROMISES = (
 _REQUESTS = (
     (rf"\b{_ASKS}{_DO}", ""),
     (rf"\b{_SUBJECT}[ (could|can|must|should|(needs?|has|have) to)] be {_DEED}", ""),
-    (rf"\bneed {_SUBJECT} {_DEED}", ""),
+    (rf"\bneed (?!(the|your|my|our) \w+ed\b){_SUBJECT} {_DEED}", ""),
     (rf"\b(attached|enclosed|here)[ is| are|'s|[ please] find] {_SUBJECT} for {_YOUR_SAY}", ""),
     (rf"\bfor {_YOUR_SAY},? (is|are|[please ]find) {_THING}", ""),
     (
@@ -76,11 +77,13 @@ _REQUESTS = (
         "",
     ),
     (rf"\b(need |^){_YOUR_SAY} [is (needed|required) ](on|for|of) (?!.*appreciated){_THING}", ""),
-    (r"\b(need|appreciate) (your|(some )?(?=help))\s?(?P<action>(help|\w+ing) .+)", ""),
+    (r"\b(need|appreciate) [your |some ](?P<action>help .+)", ""),
+    (r"\bappreciate your (?P<action>\w+ing .+)", ""),
+    (rf"^(what|all) (I|we)['ll] need [from you ][now |next ](is|are) {_THING}", "send"),
     (rf"\b(need|like|want) to know {_THING}", "let me know"),
     (rf"\b{_WANTS} [from you ][is ](?={_THE} ){_THING}", "send"),
     (
-        rf"\b(I|we)['ll][ also] need[ to (get|see)] (?!to |you |it |time |more time ){_THING}",
+        rf"\b(I|we)['ll][ also] need[ to (get|see)] (?!to |you |it |(more )?time |from ){_THING}",
         "send",
     ),
     (rf"\bdo you have (?=a copy){_THING}", "send"),
@@ -104,7 +107,8 @@ _NO_ACTION = phrases(
     ^find (?!out)...(attached|enclosed),
     ^find (the|our|my|an?) (latest|prior|current|revised|updated|draft|copy),
     ^(can|could|would|will|do you|how|what|who|there), ^(get|have) (a (chance|moment|minute)|time),
-    ^have (any|questions), ^(let (me|us) know|call|contact) ...(if you have|any questions)"""
+    ^give (me|us) (till|until), ^have (any|questions),
+    ^(let (me|us) know|call|contact) ...(if you have|any questions)"""
 )
 _IS_ONE_HERE = phrases("^(have (?!to|any|been|no)_|go (over|through)|see (if|whether)|touch base)")
 _HAS_AN_OBJECT = phrases("^_ (me|us|it|them|the|your|my|our|an?|this|these|both|up|out|to|with)")
@@ -140,7 +144,7 @@ def _framed(clause: str, promise: bool) -> Iterator[tuple[str, int, bool]]:
     for frame, verb in _FRAMES[promise]:
         start = 0
         while start < len(clause) and (match := frame.search(clause, start)):
-            start = max(match.start("action"), match.start()) + 1
+            start = max(match.start("action"), match.start() + 1)
             deed = match.groupdict().get("deed")
             action = _action(match["action"], task_verb(deed) if deed else verb)
             if not _NO_ACTION.match(action):

@@ -15,6 +15,7 @@ _AFTERTHOUGHT = either(
     r"""so (that|I|we|you|it|they|he|she), since(?! \d), because, otherwise,
     as (soon as )?(I|we|it|he|she|they), as well$, as (discussed|agreed|requested), but, or (I|we),
     in order to, [and ]now that, if (possible|you can$), (I|we|he|she)'d [_ ]appreciate,
+    (I|we)'d be [_ ](grateful|glad|thrilled|obliged),
     and [_ ](will|would|can|should), and _'ll, and (wanted|get back to|let you know|let's),
     [that |it ]would (help|be [_ ](great|helpful|appreciated)), [and ](tx|thx|thank(s| you)),
     (and (call|contact) _ )?if you have any, upon receipt,
@@ -29,6 +30,7 @@ _END_OF_TASK = pattern(
 )
 _PADDING = phrases(
     """please, pls, also, asap, as soon as possible, shortly, at your [earliest ]convenience,
+    [at (the|your) ](earliest|(?<!the )latest)$,
     when you (get|have) (a (chance|moment|minute|sec)|[some ]time),
     ([a little ]later|sometime|early|first thing|ideally|hopefully|preferably|within)$"""
 )
