@@ -11,7 +11,7 @@ from openbrain.search.reading import Library
 from openbrain.views.projects import page as project_page
 from openbrain.views.projects.definitions import MOST_WORDS, Project, projects_in
 from openbrain.views.terms import subject_of
-from openbrain.wiki.entries import Entry
+from openbrain.wiki.entries import Direction, Entry
 from openbrain.wiki.front_matter import texts
 from openbrain.wiki.regions import CitedLine, lines_in, links_in, read_line
 from openbrain.workspace import Workspace
@@ -35,6 +35,8 @@ class ProjectCard:
     next_step: str
     """The id of the commitment that comes first, if there is one."""
     next_text: str
+    next_from: str
+    """Who owes that step, unless the owner does."""
     people: list[str]
     """Their pages."""
     loops: list[str]
@@ -146,6 +148,7 @@ def _card(
         standing=standing,
         next_step=step.id if step else "",
         next_text=step.text if step else "",
+        next_from=_debtor(step),
         people=links_in(page, shown(project_page.DETAILS, project_page.PEOPLE)),
         loops=[entry.id for entry in loops],
         items=[ProjectItem(member.ref, _time(member)) for member in members],
@@ -168,3 +171,9 @@ def _members(workspace: Workspace, library: Library, project: Project) -> list[M
 
 def _time(member: Member) -> datetime:
     return datetime.fromisoformat(member.written)
+
+
+def _debtor(step: Entry | None) -> str:
+    if not step or step.direction is Direction.I_OWE:
+        return ""
+    return ", ".join(party.name or party.address for party in step.parties) or "someone else"

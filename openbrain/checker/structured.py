@@ -12,6 +12,7 @@ from openbrain.checker.notes import same_sender
 from openbrain.sources.item import Event, Genre, Item, Task
 from openbrain.text import deadlines
 from openbrain.text.clean import one_line, shorten
+from openbrain.text.markup import unmarked
 from openbrain.text.words import keywords
 from openbrain.wiki import layout
 from openbrain.wiki.entries import Basis, Direction, Entry, Evidence, Kind, Status, entry_id
@@ -41,7 +42,7 @@ def note_tasks(case: Case, stored: Stored, trust: Trust, previous: Item | None) 
         elif not task.done:
             entry = Entry(
                 id=name,
-                text=shorten(task.text, 300),
+                text=_title(task.text),
                 page=layout.COMMITMENTS,
                 direction=Direction.I_OWE if task.mine else Direction.OWED_TO_ME,
                 basis=Basis.PROMISED if task.mine and trust is Trust.OWNER else Basis.ASKED,
@@ -154,8 +155,8 @@ def _update_task(case: Case, entry: Entry, task: Task, was_over: bool, cited: Ev
         changed = case.revised(changed, status=Status.DONE)
     elif was_over and not task.done:
         changed = layout.restored(case.revised(changed, status=Status.OPEN))
-    if entry.evidence and entry.text == shorten(entry.evidence[-1].quote, 300):
-        changed = case.revised(changed, text=shorten(task.text, 300))
+    if entry.evidence and _title(entry.text) == _title(entry.evidence[-1].quote):
+        changed = case.revised(changed, text=_title(task.text))
     if changed != entry or reworded:
         case.keep(replace(changed, evidence=tuple(dict.fromkeys((*entry.evidence, cited)))))
 
@@ -183,6 +184,10 @@ def _same_task(
 def _due_in_words(task: Task, at: datetime) -> date | None:
     """The deadline in a to-do's words. Ask only when they are new: every edit moves `at`."""
     return deadlines.resolve(deadlines.find(task.text), at)
+
+
+def _title(wording: str) -> str:
+    return shorten(unmarked(wording) or wording, 300)
 
 
 def _quote(part: Task | Event) -> str:

@@ -86,5 +86,5 @@ class MatterTools(ToolGroup):
 
 
 def _summary(card: projects.ProjectCard) -> dict[str, object]:
-    names = ("title", "page", "aliases", "dormant", "last_news", "next_step", "next_text", "people")
-    return {name: getattr(card, name) for name in names}
+    names = ("title", "page", "aliases", "dormant", "last_news", "people")
+    return {name: getattr(card, name) for name in (*names, "next_step", "next_text", "next_from")}

@@ -89,6 +89,19 @@ def test_a_ticked_to_do_closes_a_promise_from_mail(maya, closure_first):
     assert [c.status for c in maya.brain.commitments(all=True)] == ["done"]
 
 
+def test_a_to_dos_title_has_no_markup_and_follows_its_rewording(maya):
+    maya.note("plan.md", "- [ ] Send the **signed** [[Mill lease|lease]] to the agent\n")
+    maya.run()
+    assert [loop.text for loop in maya.brain.commitments()] == [
+        "Send the signed lease to the agent"
+    ]
+    reworded = "- [ ] Send the **signed** [[Mill lease|lease]] to the agent again\n"
+    maya.note("plan.md", reworded, at="2026-03-02 18:00")
+    maya.run()
+    [loop] = maya.brain.commitments()
+    assert loop.text == "Send the signed lease to the agent again"
+
+
 def test_a_to_do_follows_its_note(maya):
     def states(text, hour):
         maya.note("list.md", text, at=f"2026-03-02 {hour}:00")

@@ -1,5 +1,6 @@
 """What becomes a project, what it is called and what its page quotes."""
 
+import re
 from dataclasses import replace
 from datetime import date
 
@@ -243,6 +244,9 @@ def test_a_loop_of_a_thread_that_is_only_alike_does_not_lead(kestrel):
     own = loop("Sign the Kestrel NDA", heard="2026-02-25")
     put(kestrel, loop("Read the Kestrel NDA", theirs=True), own)
     assert kestrel.brain.projects()[0].next_text == own.text
+    assert f"Next: {own.text}" in kestrel.cli("projects").out
+    kestrel.brain.done(own.id)
+    assert re.search(r"Next, from \w[^:]*: Read the Kestrel NDA", kestrel.cli("projects").out)
 
 
 def test_a_title_is_the_matter_and_not_the_errand(maya):

@@ -51,7 +51,8 @@ def projects(
             said = f'{line.author}: "{line.text}"' if line.author else line.text
             say(f"  {shorten(said, 200)}")
         if card.next_step:
-            say(f"  Next: {card.next_text}  {card.next_step}")
+            whose = f", from {card.next_from}" if card.next_from else ""
+            say(f"  Next{whose}: {card.next_text}  {card.next_step}")
     if len(shown) < len(found):
         say(f"{len(found) - len(shown):,} dormant; `--all` shows them.", dim=True)
     elif not found:
