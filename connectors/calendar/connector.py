@@ -12,7 +12,7 @@ from typing import Annotated
 import msgspec
 
 from openbrain.sources import Context, Dialogue, Item, Options, Page, Skip, SourceError, digest
-from openbrain.sources.folders import Folder
+from openbrain.sources.folders import File, Folder
 from openbrain.sources.google import Google
 from openbrain.sources.http import RequestRefused, Service, rebase
 
@@ -163,21 +163,26 @@ class Calendar:
     def _read_files(self, window: Window, held_events: bool) -> Iterator[Occurrence | Unread]:
         folder = Folder(self._options.path, self._context, suffixes=(".ics", ".ical", ".icalendar"))
         files = folder.files()
-        if held_events and not files:
+        broken = []
+        for file in files:
+            for found in self._read_file(file, window):
+                if isinstance(found, Unread) and found.scope == file.where:
+                    broken.append(f" {file.where}: {found.skip.reason}")
+                yield found
+        if held_events and len(broken) == len(files):
             raise SourceError(
-                f"{folder.root} used to hold calendars and now has none.",
+                f"{folder.root} used to hold calendars and now has none.{''.join(broken[:1])}",
                 f"Restore them, or set `path` with `openbrain source edit {self._context.name}`.",
             )
-        for file in files:
-            try:
-                with file.path.open("rb") as opened:
-                    data = opened.read(MAX_BYTES + 1)
-            except OSError as error:
-                yield Unread(
-                    file.where, Skip(file.where, f"It cannot be opened: {error.strerror}.")
-                )
-            else:
-                yield from IcsReader(file.where, self._context.owner, window, file.where).read(data)
+
+    def _read_file(self, file: File, window: Window) -> Iterator[Occurrence | Unread]:
+        try:
+            with file.path.open("rb") as opened:
+                data = opened.read(MAX_BYTES + 1)
+        except OSError as error:
+            yield Unread(file.where, Skip(file.where, f"It cannot be opened: {error.strerror}."))
+        else:
+            yield from IcsReader(file.where, self._context.owner, window, file.where).read(data)
 
     def _read_address(self, address: str, window: Window) -> Iterator[Occurrence | Unread]:
         name = self._context.name

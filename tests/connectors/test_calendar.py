@@ -193,10 +193,20 @@ def test_only_an_upcoming_event_is_cancelled_by_its_absence(read):
 @pytest.mark.parametrize(
     "data", [b"", b"<html>", ics(vevent("A"))[:-30], ics(vevent("A", start="DTSTART:soon"))]
 )
-def test_a_damaged_file_is_reported_once_and_cancels_nothing(read, data):
+def test_a_damaged_file_is_reported_once_and_cancels_nothing(read, data, tmp_path):
+    (tmp_path / "home.ics").write_bytes(ics(vevent("B")))
     read(vevent("A"))
     assert [type(each) for each in read(data=data)] == [Skip]
     assert read(data=data) == []
+    assert read(vevent("A")) == []
+
+
+@pytest.mark.parametrize("data", [b"", b"<html>", ics(vevent("A"))[:-30]])
+def test_a_calendar_whose_every_file_is_damaged_fails_until_it_is_mended(read, data):
+    read(vevent("A"))
+    for _ in range(2):
+        with pytest.raises(SourceError, match=r"now has none.*Work\.ICS"):
+            read(data=data)
     assert read(vevent("A")) == []
 
 
