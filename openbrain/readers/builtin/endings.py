@@ -26,11 +26,11 @@ _HANDS_IT_OVER = phrases(
 )
 _DOUBTS = (
     *("hedged", "delivers another thing", "of another kind", "delivery: another deed"),
-    *("nothing final", "nothing handed over", "talk: a delivery"),
+    *("nothing final", "talk: a delivery", "in copy only"),
 )
 _BARS = (
     *("another number", "somebody else's deed", "also pending", "unnamed among rivals"),
-    "approves, but a deed is owed",
+    *("approves, but a deed is owed", "nothing handed over"),
 )
 
 

@@ -14,6 +14,7 @@ from openbrain.text.subject_line import bare_subject
 _WANTED = 0.3
 """A question that names nothing, such as "How are you?", must be plainly meant."""
 _MAY_ASK = phrases("wonder[ing], curious, ^(who|what|when|where|which|why|how|do|did|is|are|any)")
+_RHETORICAL = phrases("(can|would) you (believe|imagine), who knew, guess what")
 
 
 def candidates(passage: Passage, clauses: list[Clause]) -> Iterator[tuple[Clause, Features]]:
@@ -24,6 +25,7 @@ def candidates(passage: Passage, clauses: list[Clause]) -> Iterator[tuple[Clause
         for index, clause in enumerate(clauses[: openings.CLOSELY_READ])
         if clause.address.binds and clause.address.others
         if "?" in clause.text or _MAY_ASK.search(clause.text)
+        if not _RHETORICAL.search(clause.text)
         if clause.acts.question >= openings.LEAST
         and (clause.topic or clause.acts.wanted >= _WANTED)
     }

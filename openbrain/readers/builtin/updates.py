@@ -15,7 +15,7 @@ from openbrain.readers.proposals import Update
 from openbrain.text import deadlines
 from openbrain.wiki.entries import Kind
 
-DONE_BY_REPLY, DONE_OTHERWISE = (0.3, 0.65), (0.45, 0.85)
+DONE_BY_REPLY, DONE_OTHERWISE = (0.25, 0.55), (0.4, 0.75)
 """The chance from which a loop is closed, and from which it is closed despite doubtful words."""
 PROBABLY_DONE, PROBABLY_DONE_BY_A_SIGN, ANSWERED = 0.08, 0.2, 0.3
 SAID, PLAINLY_SAID = 0.5, 0.7
