@@ -3,8 +3,8 @@
     pip install -c constraints.txt -e ".[train]"
     python -m training DATA
 
-DATA holds `mail-enron-training/`, `mail-manager/` and `sentences/acts.jsonl`. It takes up to half
-an hour on one core.
+DATA holds `mail-enron-training/`, `mail-manager/` and `sentences/acts.jsonl`. It takes up to an
+hour on one core.
 """
 
 import argparse
@@ -13,8 +13,9 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
+from typing import TypeVar
 from unittest.mock import patch
 
 from openbrain.readers.builtin import clauses
@@ -24,9 +25,12 @@ from training.mailboxes import SET_ASIDE, Mailbox
 
 OWN = Path(__file__).with_name("data")
 EPOCHS = 3
+STRIDES = (1, 2)
+"""The data is halved in two ways. One training varies by chance, and a mean of four less so."""
 TOLD = ("conversations", "hard_conversations")
 WORTH = {"mail-manager": 2.0, "conversations": 2.0, "hard_conversations": 0.6}
 """Modern mail is scarce, and is what users bring. The hard cases are rarer in life than here."""
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -35,9 +39,14 @@ class TrainingSet:
     mail: list[Mailbox]
     told: dict[str, list[str]]
 
-    def half(self, which: int) -> "TrainingSet":
-        told = {name: some[which::2] for name, some in self.told.items()}
-        return TrainingSet(self.data, self.mail[which::2], told)
+    def half(self, which: int, stride: int) -> "TrainingSet":
+        """Every other run of `stride` mailboxes and stories."""
+
+        def kept(whole: list[T]) -> list[T]:
+            return [each for place, each in enumerate(whole) if place // stride % 2 == which]
+
+        told = {name: kept(some) for name, some in self.told.items()}
+        return TrainingSet(self.data, kept(self.mail), told)
 
 
 def load(data: Path) -> TrainingSet:
@@ -69,7 +78,7 @@ def unseen_rows(half: TrainingSet, folder: Path) -> list[decisions.Row]:
     rows: list[decisions.Row] = []
     with patch.object(clauses, "classify", cache(Classifier(folder))):
         for mailbox in (*half.mail, *(mailboxes.load(folder / name) for name in half.told)):
-            scale = WORTH.get(mailbox.name, 1)
+            scale = WORTH.get(mailbox.name, 1) / len(STRIDES)
             rows += (r._replace(weight=r.weight * scale) for r in decisions.Replay(mailbox).rows())
     return rows
 
@@ -84,10 +93,10 @@ def main() -> None:
     corpus = load(options.data)
     states, rows = [], []
     with tempfile.TemporaryDirectory() as work:
-        for which in (0, 1):
-            folder = Path(work, f"half-{which}")
-            states.append(train_encoder(corpus.half(which), folder))
-            rows += unseen_rows(corpus.half(1 - which), folder)
+        for stride, which in product(STRIDES, (0, 1)):
+            folder = Path(work, f"half-{stride}-{which}")
+            states.append(train_encoder(corpus.half(which, stride), folder))
+            rows += unseen_rows(corpus.half(1 - which, stride), folder)
     train_encoder(corpus, options.out, states)
     fitted = json.dumps(decisions.fit(rows), indent=1, sort_keys=True)
     (options.out / "decisions.json").write_text(f"{fitted}\n", encoding="utf-8")

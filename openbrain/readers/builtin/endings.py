@@ -87,7 +87,7 @@ def ending(reference: Reference) -> Ending | None:
         is_a_reply=replying and not shared["in copy only"],
         is_a_sign=thanks
         or bool((replying or shared["to whom it names"]) and not is_courtesy(clause)),
-        is_stray=is_stray,
+        is_stray=is_stray and not (names_it and shared["to whom it names"]),
     )
 
 
