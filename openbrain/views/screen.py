@@ -20,8 +20,8 @@ NAMED_ATTENDEES = 3
 WORTH_A_LINE = 35
 """An entry with fewer points is shown only on a light day."""
 FADED = 20
-"""With fewer it is shown only in its turn, unless it is a loop that the owner surely owes."""
-LIGHT_DAY, OWNERS_LIGHT_DAY = 8, 24
+"""With fewer it is shown only in its turn, unless the owner surely owes it or its day is ahead."""
+LIGHT_DAY, OWNERS_LIGHT_DAY = 14, 24
 """The lines up to which a screen is filled with anything, and with what the owner has to do."""
 TURNS = 2
 """How many of the owner's undated loops are shown whatever their rank, in rotation."""
@@ -88,7 +88,8 @@ def screen(agenda: Agenda, lines: int = LINES) -> Screen:
     for points, heading, entry in sorted(_bids(agenda, lists), key=lambda bid: -bid[0]):
         height = _height(heading, entry) + (heading not in shown)
         wanted = points >= WORTH_A_LINE or _presses(heading, entry, agenda)
-        if used + height <= (room if wanted else min(room, _filling(points, heading, entry))):
+        filling = _filling(points, heading, entry, agenda.day)
+        if used + height <= (room if wanted else min(room, filling)):
             used += height
             shown.setdefault(heading, []).append(entry)
     sections = tuple(
@@ -130,10 +131,11 @@ def footnotes(agenda: Agenda) -> list[str]:
     return [f"{'; '.join(parts)}. `openbrain review` settles each with one key."] if parts else []
 
 
-def _filling(points: int, heading: str, entry: Entry) -> int:
+def _filling(points: int, heading: str, entry: Entry, day: date) -> int:
     """Up to how many lines a screen is filled with an entry that is not worth one."""
     owed = heading in (OVERDUE, TO_DO) and not entry.unconfirmed
-    if points < FADED and not (owed or heading == COMING_UP):
+    ahead = heading == COMING_UP or (heading == WAITING and entry.due and entry.due >= day)
+    if points < FADED and not (owed or ahead):
         return 0
     return OWNERS_LIGHT_DAY if heading in (TO_DO, TO_ANSWER) else LIGHT_DAY
 

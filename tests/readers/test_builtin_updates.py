@@ -180,6 +180,18 @@ def test_bare_thanks_for_an_unanswered_request_suggest_that_it_was_met(nightly):
     assert outcome([ASKED, mail(ME, "Will do."), thanks], nightly) == "open"
 
 
+def test_a_new_promise_is_no_sign_that_an_old_loop_has_ended(nightly):
+    other = mail(ME, "I'll send you the budget by Friday.", thread=2, title="Certificate")
+    found = track([ASKED, other], nightly=nightly)
+    assert [(loop.due.day, loop.probably_done) for loop in found] == [(3, ""), (5, "")]
+
+
+@pytest.mark.parametrize("delay", ["I need to push the certificate to", "it has slipped to"])
+def test_a_plain_delay_moves_the_date(delay, nightly):
+    reply = mail(ME, f"The broker's figures were wrong, so {delay} Friday.", day=1)
+    assert states([ASKED, reply], nightly) == [("open", "promised", 5)]
+
+
 UNANNOUNCED = [
     ("Please review the poster.", mail(ANA, "Redone, based on your comments."), "done"),
     ("Please review the poster.", mail(ANA, "I'll redo it based on your comments."), "open"),

@@ -80,13 +80,14 @@ def ending(reference: Reference) -> Ending | None:
     is_apt = not is_courtesy(clause) and bool(answers or says_so)
     is_stray = not (nearby or (names_it and (_finality(clause) >= 0.5 or shared["file"])))
     features |= {"only thanks": thanks, "apt": is_apt, "stray": is_stray}
+    in_its_place = replying or bool(shared["to whom it names"])
+    looks_ahead = any(shared[f"also {act}"] >= 0.5 for act in ("promise", "accept", "postpone"))
     return Ending(
         clause,
         features,
         is_apt=is_apt,
         is_a_reply=replying and not shared["in copy only"],
-        is_a_sign=thanks
-        or bool((replying or shared["to whom it names"]) and not is_courtesy(clause)),
+        is_a_sign=thanks or (in_its_place and not (is_courtesy(clause) or looks_ahead)),
         is_stray=is_stray and not (names_it and shared["to whom it names"]),
     )
 

@@ -1,4 +1,4 @@
-"""The set phrases of a short reply: greetings, thanks and verdicts."""
+"""The set phrases of a short reply: greetings, thanks, verdicts and delays."""
 
 import re
 
@@ -19,6 +19,15 @@ _APPROVES = phrases(
     (looks?|(it|this|that)'s|^all) (good|fine|great|ok|okay|right|correct)[ (to|by|with) me]$,
     (fine|ok|okay) (by|with) me, no [further |more ](comments|changes|objections?|concerns)$"""
 )
+_PUTS_OFF = phrases(
+    """((need|have|going) to|I'll|we'll|must) (push|postpone|delay|defer)( _){0,4} (to|until|till),
+    (has|have|is|was) [been ](slipped|postponed|delayed|pushed[ back]) (to|until|till)"""
+)
+
+
+def puts_off(clause: Clause) -> float:
+    """How surely it moves a date. The plain ways of saying so need no classifier."""
+    return 1.0 if _PUTS_OFF.search(clause.text) else clause.acts.postpone
 
 
 def approves(clause: Clause) -> bool:

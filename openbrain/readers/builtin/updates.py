@@ -9,6 +9,7 @@ from openbrain.readers.builtin.candidate import Candidate
 from openbrain.readers.builtin.clauses import Clause
 from openbrain.readers.builtin.decisions import probability
 from openbrain.readers.builtin.english import PAPERS, documents
+from openbrain.readers.builtin.formulas import puts_off
 from openbrain.readers.builtin.loops import Loop
 from openbrain.readers.builtin.reference import Reference
 from openbrain.readers.proposals import Update
@@ -105,7 +106,7 @@ def _still_ahead(reference: Reference, clause: Clause, about: list[Clause]) -> U
     loop, acts = reference.loop, clause.acts
     debtor = loop.is_owed_by_author_of(reference.passage)
     dated = _is_a_new_day(clause.due, loop, reference.passage)
-    put_off = max(other.acts.postpone for other in about if other.number == clause.number)
+    put_off = max(puts_off(other) for other in about if other.number == clause.number)
     if dated and max(put_off, acts.accept * debtor) >= SAID:
         change: Literal["accepted", "moved"] = "accepted" if debtor and loop.asked else "moved"
         return Update(cite=[clause.number], id=loop.id, change=change, due=clause.due)
